@@ -1,0 +1,268 @@
+// Package formulae is the syntax tree of the logic: names, places, types and
+// formulae, with substitution, equality and printing.
+//
+// Trees are immutable, so they may be shared between goroutines.
+package formulae
+
+import (
+	"errors"
+	"math"
+	"slices"
+)
+
+// A Kind says what a variable stands for.
+type Kind uint8
+
+const (
+	KindName    Kind = iota // N: an atom plus an offset
+	KindPlace               // P: a place or an integer
+	KindInteger             // I: an unbounded integer
+	KindType                // T: a type
+	KindFormula             // F: a formula
+)
+
+func (k Kind) String() string { return "NPITF"[k : k+1] }
+
+// IsTerm reports whether variables of this kind stand for terms.
+func (k Kind) IsTerm() bool { return k <= KindInteger }
+
+// A Var is a variable or a constant atom. Its identity is its address; Name
+// only serves printing.
+type Var struct {
+	Name string
+	Kind Kind
+	// Constant marks an atom that differs from every other constant atom.
+	Constant bool
+	// Register is one more than the number of the register that the atom
+	// names, or 0.
+	Register uint8
+	// Index is where the variable's owner, a binder or a context, lists it.
+	// It speeds up look-ups, which must still compare addresses.
+	Index int32
+
+	base Base
+	self [1]Monomial
+}
+
+// NewVar returns a variable that differs from all others.
+func NewVar(name string, kind Kind) *Var { return new(Var).Init(name, kind) }
+
+// NewAtom returns a constant atom that differs from all others.
+func NewAtom(name string) *Var {
+	atom := NewVar(name, KindName)
+	atom.Constant = true
+	return atom
+}
+
+// Init makes a variable in storage that the caller provides.
+func (v *Var) Init(name string, kind Kind) *Var {
+	*v = Var{Name: name, Kind: kind}
+	if kind == KindInteger {
+		v.self[0] = Monomial{v, 1}
+		v.base.Sum = v.self[:]
+	} else {
+		v.base.Head = v
+	}
+	return v
+}
+
+// Term returns the term that is just v.
+func (v *Var) Term() Term { return Term{Base: &v.base} }
+
+// A Term is an integer expression, a name or a place: a base plus a constant.
+// The zero Term is the integer 0. Compare terms with [Term.Equal].
+type Term struct {
+	Base   *Base // nil in an integer constant
+	Offset int64
+}
+
+// A Base is the part of a term that is not constant: Parent.(Head + Sum).
+type Base struct {
+	Parent *Term      // the enclosing place; nil unless the term is a path
+	Head   *Var       // an atom, or a variable of kind N or P; nil in an integer
+	Sum    []Monomial // distinct integer variables, in no particular order
+}
+
+// A Monomial is a nonzero multiple of an integer variable.
+type Monomial struct {
+	Var    *Var
+	Factor int64
+}
+
+// Root is the empty path: the place from which whole memories are seen.
+var Root = NewAtom("root").Term()
+
+// Number returns the term for an integer constant.
+func Number(n int64) Term { return Term{Offset: n} }
+
+// Constant returns the value of an integer constant.
+func (t Term) Constant() (n int64, ok bool) { return t.Offset, t.Base == nil }
+
+// Head returns the variable or atom of t's last name, or nil for an integer.
+func (t Term) Head() *Var {
+	if t.Base == nil {
+		return nil
+	}
+	return t.Base.Head
+}
+
+// Sum returns the integer variables that t's last name or number mentions.
+func (t Term) Sum() []Monomial {
+	if t.Base == nil {
+		return nil
+	}
+	return t.Base.Sum
+}
+
+// Kind returns the narrowest kind of t. A name is also a place directly under
+// the root, and kind P takes names and integers too.
+func (t Term) Kind() Kind {
+	switch {
+	case t.Head() == nil:
+		return KindInteger
+	case t.Base.Parent != nil || t.IsRoot():
+		return KindPlace
+	}
+	return t.Base.Head.Kind
+}
+
+// IsPlace reports whether t surely is no integer.
+func (t Term) IsPlace() bool { return t.Head() != nil && t.Base.Head.Kind == KindName }
+
+// IsRoot reports whether t is the empty path.
+func (t Term) IsRoot() bool { return t.Head() == Root.Base.Head }
+
+// Child returns the place t.name.
+func (t Term) Child(name Term) Term {
+	if t.Base == Root.Base {
+		return name
+	}
+	path := &struct {
+		Base
+		parent Term
+	}{Base{Head: name.Base.Head, Sum: name.Base.Sum}, t}
+	path.Parent = &path.parent
+	return Term{&path.Base, name.Offset}
+}
+
+// Parent returns the place that encloses t: Root, unless t is a path.
+func (t Term) Parent() Term {
+	if t.Base == nil || t.Base.Parent == nil {
+		return Root
+	}
+	return *t.Base.Parent
+}
+
+// Last returns the last name of a path, and any other term unchanged.
+func (t Term) Last() Term {
+	switch {
+	case t.Base == nil || t.Base.Parent == nil:
+		return t
+	case len(t.Base.Sum) == 0:
+		return t.Base.Head.Term().Plus(t.Offset)
+	}
+	return Term{&Base{Head: t.Base.Head, Sum: t.Base.Sum}, t.Offset}
+}
+
+// Displacement returns the integer that t adds to its head.
+func (t Term) Displacement() Term {
+	switch {
+	case t.Head() == nil:
+		return t
+	case len(t.Base.Sum) == 0:
+		return Number(t.Offset)
+	}
+	return Term{&Base{Sum: t.Base.Sum}, t.Offset}
+}
+
+// Plus returns t+n.
+func (t Term) Plus(n int64) Term { return Term{t.Base, add(t.Offset, n)} }
+
+// Add returns t+u, for an integer u.
+func (t Term) Add(u Term) Term { return t.AddTimes(1, u) }
+
+// Sub returns t-u, for an integer u.
+func (t Term) Sub(u Term) Term { return t.AddTimes(-1, u) }
+
+// Times returns k*t, for an integer t.
+func (t Term) Times(k int64) Term { return Term{}.AddTimes(k, t) }
+
+// AddTimes returns t+k*u, for an integer u.
+func (t Term) AddTimes(k int64, u Term) Term {
+	offset := add(t.Offset, multiply(k, u.Offset))
+	switch {
+	case u.Base == nil || k == 0:
+		return Term{t.Base, offset}
+	case t.Base == nil && k == 1:
+		return Term{u.Base, offset}
+	}
+	var base Base
+	if t.Base != nil {
+		base = *t.Base
+	}
+	base.Sum = slices.Clone(base.Sum)
+	for _, m := range u.Base.Sum {
+		i := slices.IndexFunc(base.Sum, func(n Monomial) bool { return n.Var == m.Var })
+		if i < 0 {
+			base.Sum = append(base.Sum, Monomial{m.Var, multiply(k, m.Factor)})
+		} else if base.Sum[i].Factor = add(base.Sum[i].Factor, multiply(k, m.Factor)); base.Sum[i].Factor == 0 {
+			base.Sum = slices.Delete(base.Sum, i, i+1)
+		}
+	}
+	if base.Head == nil && len(base.Sum) == 0 {
+		return Number(offset)
+	}
+	return Term{&base, offset}
+}
+
+// Distance returns the integer t-u, if t and u differ only in displacement.
+func (t Term) Distance(u Term) (distance Term, ok bool) {
+	if t.Base == u.Base {
+		return Number(t.Offset).Sub(Number(u.Offset)), true
+	}
+	if t.Head() != u.Head() || !t.Parent().Equal(u.Parent()) {
+		return Term{}, false
+	}
+	return t.Displacement().Sub(u.Displacement()), true
+}
+
+// Equal reports whether t and u are the same term.
+func (t Term) Equal(u Term) bool { return t.Offset == u.Offset && t.SameBase(u) }
+
+// SameBase reports whether t and u differ by a constant at most.
+func (t Term) SameBase(u Term) bool { return t.Base == u.Base || t.Base.equal(u.Base) }
+
+func (b *Base) equal(c *Base) bool {
+	if b == nil || c == nil || b.Head != c.Head || len(b.Sum) != len(c.Sum) {
+		return false
+	}
+	for _, m := range b.Sum {
+		if !slices.Contains(c.Sum, m) {
+			return false
+		}
+	}
+	return b.Parent == c.Parent || b.Parent != nil && c.Parent != nil && b.Parent.Equal(*c.Parent)
+}
+
+// ErrOverflow is the panic of term arithmetic whose constants pass 64 bits.
+// Terms denote unbounded integers, so they must never wrap. Code that computes
+// with a user's numbers recovers it and reports a limit.
+var ErrOverflow = errors.New("a constant does not fit in 64 bits")
+
+func add(a, b int64) int64 {
+	sum := a + b
+	if (sum > a) != (b > 0) {
+		panic(ErrOverflow)
+	}
+	return sum
+}
+
+func multiply(a, b int64) int64 {
+	if a == 1 || a == 0 {
+		return a * b
+	}
+	if a == -1 && b == math.MinInt64 || a*b/a != b {
+		panic(ErrOverflow)
+	}
+	return a * b
+}
