@@ -50,12 +50,12 @@ func (r *Filler) Precondition(f *Formula) *Formula {
 	if len(r.blanks) == 0 {
 		return f
 	}
-	budget := maxUnfoldings
+	budget := maxUnfolded
 	return r.pad(r.level(f, &budget), ^r.Mentioned(f))
 }
 
-// maxUnfoldings bounds the calls opened in one precondition to reach a choice.
-const maxUnfoldings = 256
+// maxUnfolded bounds the size of the calls opened in one precondition to reach a choice.
+const maxUnfolded = 4096
 
 // level makes the arms of each choice in f mention the same registers.
 func (r *Filler) level(f *Formula, budget *int) *Formula {
@@ -64,11 +64,13 @@ func (r *Filler) level(f *Formula, budget *int) *Formula {
 		return f
 	}
 	if f.Op == OpCall {
-		if f.Def.Recursive || *budget == 0 {
+		if f.Def.Recursive || !spend(budget, f.Def.Body) {
 			return f
 		}
-		*budget--
-		return r.level(f.Unfold(), budget)
+		if body := f.Unfold(); spend(budget, body) {
+			return r.level(body, budget)
+		}
+		return f
 	}
 	g := *f
 	g.Parts = make([]*Formula, len(f.Parts))
@@ -79,6 +81,12 @@ func (r *Filler) level(f *Formula, budget *int) *Formula {
 		}
 	}
 	return &g
+}
+
+// spend takes the size of f from a budget, and reports whether it was enough.
+func spend(budget *int, f *Formula) bool {
+	*budget--
+	return *budget >= 0 && !slices.ContainsFunc(f.Parts, func(part *Formula) bool { return !spend(budget, part) })
 }
 
 // pad adds the missing registers to f, under its leading existentials.

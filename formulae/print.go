@@ -143,7 +143,8 @@ func (p *Printer) formula(f *Formula, at position) {
 
 func (p *Printer) infix(f *Formula, at position) {
 	groups := p.groups(f)
-	if at.operator == f.Op || len(groups) > 1 && tightness[at.operator] > tightness[f.Op] {
+	// Under &, readers expect parentheses that the parser does not need.
+	if at.operator == f.Op || len(groups) > 1 && (tightness[at.operator] > tightness[f.Op] || at.operator == OpWith) {
 		defer p.parenthesise(true)()
 		at = at.bracketed()
 	}
