@@ -1,0 +1,172 @@
+package logic
+
+import "github.com/talcheck/tal/formulae"
+
+// A Line names a hypothesis of Δ. The zero Line is none.
+type Line int32
+
+// A bunch is Δ. Hypotheses are joined by "," unless prev and next link them
+// into a sequence joined by ";". A "," inside such a sequence is a group: a
+// line that is no hypothesis itself, and stands for those that name it.
+//
+// So exchange and associativity need no rules, and to weaken ";" to "," is to
+// ignore a link. Nothing copies or drops a line.
+type bunch struct {
+	lines []line
+	live  []Line // the hypotheses, in no particular order
+	used  []Line // those that the introductions under way have used up
+	trail []change
+	aged  Line // lines from here on are newer than every mark
+}
+
+type line struct {
+	formula           *formulae.Formula
+	place             formulae.Term
+	prev, next, group Line
+	members           int32 // of a group
+	slot              int32 // index in live, or -1
+}
+
+type change struct {
+	line Line
+	old  line
+}
+
+type bunchMark struct{ lines, live, used, trail int }
+
+func (b *bunch) markBunch() bunchMark {
+	b.aged = Line(len(b.lines))
+	return bunchMark{len(b.lines), len(b.live), len(b.used), len(b.trail)}
+}
+
+func (b *bunch) undoBunch(m bunchMark) {
+	b.live = b.live[:cap(b.live)]
+	for i := len(b.trail) - 1; i >= m.trail; i-- {
+		change := &b.trail[i]
+		b.lines[change.line] = change.old
+		if change.old.slot >= 0 {
+			b.live[change.old.slot] = change.line
+		}
+	}
+	b.lines, b.live, b.used, b.trail = b.lines[:m.lines], b.live[:m.live], b.used[:m.used], b.trail[:m.trail]
+	b.aged = Line(m.lines)
+}
+
+// edit returns a line for changing.
+func (b *bunch) edit(l Line) *line {
+	if l < b.aged {
+		b.trail = append(b.trail, change{l, b.lines[l]})
+	}
+	return &b.lines[l]
+}
+
+// Lines returns the hypotheses. The slice is good until the next rule.
+func (c *Context) Lines() []Line { return c.live[c.base:] }
+
+// NextLine returns the number that the next new line will get.
+func (c *Context) NextLine() Line { return Line(len(c.lines)) }
+
+// Has reports whether l is a hypothesis of this judgment.
+func (c *Context) Has(l Line) bool {
+	return l > 0 && int(l) < len(c.lines) && int(c.lines[l].slot) >= c.base
+}
+
+// Formula returns the F of a hypothesis F @ p.
+func (c *Context) Formula(l Line) *formulae.Formula { return c.get(l).formula }
+
+// Place returns the p of a hypothesis F @ p, in normal form.
+func (c *Context) Place(l Line) formulae.Term { return c.Normal(c.get(l).place) }
+
+// Links returns the lines or groups that ";" joins to l, and l's own group.
+func (c *Context) Links(l Line) (prev, next, group Line) {
+	h := &c.lines[l]
+	return h.prev, h.next, h.group
+}
+
+func (c *Context) get(l Line) *line {
+	require(c.Has(l), "no such hypothesis")
+	return &c.lines[l]
+}
+
+// expect returns a hypothesis whose connective is op.
+func (c *Context) expect(l Line, op formulae.Op, reason string) (*formulae.Formula, formulae.Term) {
+	h := c.get(l)
+	require(h.formula.Op == op, reason)
+	return h.formula, h.place
+}
+
+// add joins a hypothesis to Δ, within a group or none.
+func (c *Context) add(f *formulae.Formula, place formulae.Term, group Line) Line {
+	c.Spend(1)
+	l := c.NextLine()
+	c.lines = append(c.lines, line{formula: f, place: place, group: group, slot: int32(len(c.live))})
+	c.live = append(c.live, l)
+	return l
+}
+
+// addAfter turns Δ(l) into Δ(l; f @ place), and addBefore into Δ(f @ place; l).
+func (c *Context) addAfter(l Line, f *formulae.Formula, place formulae.Term) Line {
+	return c.insert(l, c.lines[l].next, c.lines[l].group, f, place)
+}
+
+func (c *Context) addBefore(l Line, f *formulae.Formula, place formulae.Term) Line {
+	return c.insert(c.lines[l].prev, l, c.lines[l].group, f, place)
+}
+
+func (c *Context) insert(prev, next, group Line, f *formulae.Formula, place formulae.Term) Line {
+	l := c.add(f, place, group)
+	c.link(prev, l)
+	c.link(l, next)
+	c.resize(group, 1)
+	return l
+}
+
+func (c *Context) link(left, right Line) {
+	if left != 0 {
+		c.edit(left).next = right
+	}
+	if right != 0 {
+		c.edit(right).prev = left
+	}
+}
+
+func (c *Context) resize(group Line, by int32) {
+	if group > 0 {
+		c.edit(group).members += by
+	}
+}
+
+// set replaces a hypothesis by another about the same memory.
+func (c *Context) set(l Line, f *formulae.Formula, place formulae.Term) {
+	h := c.edit(l)
+	h.formula, h.place = f, place
+}
+
+// retire takes l from the hypotheses, and leaves its links.
+func (c *Context) retire(l Line) {
+	slot, last := c.get(l).slot, c.live[len(c.live)-1]
+	if last != l {
+		c.live[slot], c.edit(last).slot = last, slot
+	}
+	c.live, c.edit(l).slot = c.live[:len(c.live)-1], -1
+}
+
+// revive makes a retired line a hypothesis again.
+func (c *Context) revive(l Line) {
+	c.edit(l).slot = int32(len(c.live))
+	c.live = append(c.live, l)
+}
+
+// unlink breaks the adjacency around a retired line. Its group still counts
+// it, and so can never be complete again.
+func (c *Context) unlink(l Line) {
+	c.link(c.lines[l].prev, 0)
+	c.link(0, c.lines[l].next)
+}
+
+// vanish removes a line whose memory is empty, which makes its neighbours adjacent.
+func (c *Context) vanish(l Line) {
+	c.retire(l)
+	c.link(c.lines[l].prev, c.lines[l].next)
+	c.resize(c.lines[l].group, -1)
+}

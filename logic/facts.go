@@ -1,0 +1,300 @@
+package logic
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+)
+
+// theta is Θ: the variables in scope, and what is known of them.
+type theta struct {
+	given    []*formulae.Var // the variables of the judgment's statement
+	fresh    []variable      // those that rules introduced, by Index
+	unused   []formulae.Var
+	solved   []*formulae.Var // variables of kind N and P that equal another term
+	solution map[*formulae.Var]formulae.Term
+	facts    []Fact
+	stated   []Statement
+	touched  []formulae.Term // places known to have been written
+}
+
+// A Fact is A Op B, for OpEqual to OpLessEqual, or [aligned(A, B)]. With
+// OpAt it says that A is a place.
+type Fact struct {
+	A  formulae.Term
+	Op formulae.Op
+	B  formulae.Term
+}
+
+// A Statement is a fact about formulae, [G in F] or [readable(...)], and the
+// place that it is seen from.
+type Statement struct {
+	Formula *formulae.Formula
+	Place   formulae.Term
+}
+
+type thetaMark struct{ fresh, solved, facts, stated, touched int }
+
+func (t *theta) markTheta() thetaMark {
+	return thetaMark{len(t.fresh), len(t.solved), len(t.facts), len(t.stated), len(t.touched)}
+}
+
+func (t *theta) undoTheta(m thetaMark) {
+	for _, v := range t.solved[m.solved:] {
+		delete(t.solution, v)
+	}
+	t.fresh, t.solved, t.facts = t.fresh[:m.fresh], t.solved[:m.solved], t.facts[:m.facts]
+	t.stated, t.touched = t.stated[:m.stated], t.touched[:m.touched]
+}
+
+// Given returns the variables of the judgment's statement.
+func (c *Context) Given() []*formulae.Var { return c.given }
+
+// Fresh returns the i'th variable that a rule introduced, or nil.
+func (c *Context) Fresh(i int) *formulae.Var {
+	if i < 0 || i >= len(c.fresh) {
+		return nil
+	}
+	return c.fresh[i].Var
+}
+
+// Facts returns the known facts, apart from the equations that Normal applies.
+func (c *Context) Facts() []Fact { return c.facts }
+
+// Statements returns the known facts about formulae.
+func (c *Context) Statements() []Statement { return c.stated }
+
+// newVar returns a variable that nothing has mentioned before. Every rule with
+// an eigenvariable gets it here, so none can escape its scope.
+func (c *Context) newVar(name string, kind formulae.Kind) *formulae.Var {
+	if len(c.unused) == 0 {
+		c.unused = make([]formulae.Var, 64)
+	}
+	v := c.unused[0].Init(name, kind)
+	v.Index, c.unused = int32(len(c.fresh)), c.unused[1:]
+	c.fresh = append(c.fresh, variable{Var: v})
+	return v
+}
+
+// open returns the body of a binder, with new variables.
+func (c *Context) open(binder *formulae.Formula) *formulae.Formula {
+	args := make([]formulae.Arg, len(binder.Vars))
+	for i, v := range binder.Vars {
+		args[i] = c.newVar(v.Name, v.Kind).Arg()
+	}
+	return c.weigh(binder.Instantiate(args))
+}
+
+// instantiate returns the body of a binder, with witnesses of the right kinds.
+func (c *Context) instantiate(binder *formulae.Formula, args []formulae.Arg) *formulae.Formula {
+	require(len(args) == len(binder.Vars), "a quantifier needs one witness a variable")
+	for i, v := range binder.Vars {
+		require(args[i].HasKind(v.Kind), "a witness has the wrong kind")
+	}
+	return c.weigh(binder.Instantiate(args))
+}
+
+// FactOf returns what a formula from OpEqual to OpAligned says.
+func FactOf(f *formulae.Formula) Fact {
+	if f.Op == formulae.OpAligned {
+		return Fact{f.Parts[0].Term, f.Op, f.Term}
+	}
+	return Fact{f.Parts[0].Term, f.Op, f.Parts[1].Term}
+}
+
+// Not returns the negation of a comparison.
+func (f Fact) Not() Fact {
+	switch f.Op {
+	case formulae.OpEqual:
+		return Fact{f.A, formulae.OpNotEqual, f.B}
+	case formulae.OpNotEqual:
+		return Fact{f.A, formulae.OpEqual, f.B}
+	}
+	require(f.A.Head() == nil && f.B.Head() == nil, "only integers are ordered")
+	if f.Op == formulae.OpLess {
+		return Fact{f.B, formulae.OpLessEqual, f.A}
+	}
+	require(f.Op == formulae.OpLessEqual, "only a comparison has a negation")
+	return Fact{f.B, formulae.OpLess, f.A}
+}
+
+// Normal returns t with every solved variable replaced.
+func (c *Context) Normal(t formulae.Term) formulae.Term {
+	if len(c.solved) == 0 || t.Head() == nil {
+		return t
+	}
+	return t.Apply(func(v *formulae.Var) (formulae.Arg, bool) {
+		solution, ok := c.solution[v]
+		if ok {
+			c.Spend(1)
+		}
+		return formulae.Arg{Term: c.Normal(solution)}, ok
+	})
+}
+
+// assume adds a fact to Θ. One that is plainly false proves the judgment.
+func (c *Context) assume(f Fact) {
+	f.A, f.B = c.Normal(f.A), c.Normal(f.B)
+	switch holds, plain := c.evaluate(f); {
+	case plain:
+		c.closed = c.closed || !holds
+	case f.Op != formulae.OpEqual || !c.solve(f.A, f.B):
+		c.facts = append(c.facts, f)
+	}
+}
+
+// solve records an equation of places by solving it for a variable, if it can.
+func (c *Context) solve(a, b formulae.Term) bool {
+	if _, ok := a.Distance(b); ok {
+		return false
+	}
+	if c.solveFirst(b, a) {
+		a, b = b, a
+	}
+	v := a.Head()
+	switch {
+	case v.Kind == formulae.KindPlace && b.Mentions(func(u *formulae.Var) bool { return u == v }):
+		return false
+	case v.Kind == formulae.KindName && !a.Parent().IsRoot():
+		c.assume(Fact{a.Parent(), formulae.OpEqual, b.Parent()})
+		c.assume(Fact{a.Last(), formulae.OpEqual, b.Last()})
+		return true
+	}
+	if c.solution == nil {
+		c.solution = map[*formulae.Var]formulae.Term{}
+	}
+	c.solved, c.solution[v] = append(c.solved, v), b.Sub(a.Displacement())
+	for _, f := range c.facts {
+		c.Spend(1)
+		holds, plain := c.evaluate(Fact{c.Normal(f.A), f.Op, c.Normal(f.B)})
+		c.closed = c.closed || plain && !holds
+	}
+	return true
+}
+
+// solveFirst reports whether a's head is the one to solve for: a place before
+// a name, never a constant, and else the newer, so that given names survive.
+func (c *Context) solveFirst(a, b formulae.Term) bool {
+	rank := func(v *formulae.Var) (rank int64) {
+		if v == nil || v.Constant {
+			return -1
+		}
+		if c.Fresh(int(v.Index)) == v {
+			rank = 1 + int64(v.Index)
+		}
+		return int64(v.Kind)<<32 + rank
+	}
+	return rank(a.Head()) > rank(b.Head())
+}
+
+// evaluate decides a fact in normal form, if its form and its ranges suffice.
+func (c *Context) evaluate(f Fact) (holds, plain bool) {
+	switch f.Op {
+	case formulae.OpAt:
+		return f.A.IsPlace(), f.A.IsPlace() || f.A.Head() == nil
+	case formulae.OpAligned:
+		return false, false
+	}
+	if f.A.Head() != nil || f.B.Head() != nil {
+		distance, ok := f.A.Distance(f.B)
+		if !ok {
+			return f.Op == formulae.OpNotEqual, c.apart(f.A, f.B)
+		}
+		f.A, f.B = distance, formulae.Term{}
+	}
+	a, b := c.Range(f.A), c.Range(f.B)
+	if f.A.SameBase(f.B) {
+		a, b = point(f.A.Offset), point(f.B.Offset)
+	}
+	return a.compare(f.Op, b)
+}
+
+// apart reports whether two terms with different heads or parents plainly differ.
+func (c *Context) apart(a, b formulae.Term) bool {
+	if !a.IsPlace() || !b.IsPlace() {
+		return a.IsPlace() && b.Head() == nil || b.IsPlace() && a.Head() == nil
+	}
+	if a.Head() != b.Head() && a.Head().Constant && b.Head().Constant {
+		return true
+	}
+	if a.Parent().IsRoot() || b.Parent().IsRoot() {
+		return a.Parent().IsRoot() != b.Parent().IsRoot()
+	}
+	differ := func(a, b formulae.Term) bool {
+		holds, plain := c.evaluate(Fact{a, formulae.OpNotEqual, b})
+		return holds && plain
+	}
+	return differ(a.Parent(), b.Parent()) || differ(a.Last(), b.Last())
+}
+
+// Entails reports whether a fact follows from Θ.
+func (c *Context) Entails(f Fact) bool {
+	f.A, f.B = c.Normal(f.A), c.Normal(f.B)
+	if holds, plain := c.evaluate(f); plain {
+		return holds
+	}
+	if slices.ContainsFunc(c.facts, func(known Fact) bool { return c.implies(known, f) }) {
+		return true
+	}
+	if f.Op == formulae.OpEqual && f.A.Head() == f.B.Head() && !f.A.Parent().Equal(f.B.Parent()) {
+		return c.Same(f.A.Parent(), f.B.Parent()) && c.Same(f.A.Last(), f.B.Last())
+	}
+	return f.arithmetical() && c.refute(&f)
+}
+
+// Same reports whether Θ makes two terms equal.
+func (c *Context) Same(a, b formulae.Term) bool {
+	return a.Equal(b) || c.Entails(Fact{a, formulae.OpEqual, b})
+}
+
+// AtMost reports whether Θ makes the integer a at most b.
+func (c *Context) AtMost(a, b formulae.Term) bool {
+	if a.Base == b.Base {
+		return a.Offset <= b.Offset
+	}
+	return c.Entails(Fact{a, formulae.OpLessEqual, b})
+}
+
+// implies reports whether f is the known fact, but for a shift that keeps its meaning.
+func (c *Context) implies(known, f Fact) bool {
+	c.Spend(1)
+	if known.Op != f.Op {
+		return false
+	}
+	a, b := c.Normal(known.A), c.Normal(known.B)
+	if f.Op == formulae.OpNotEqual && !a.SameBase(f.A) {
+		a, b = b, a
+	}
+	if !a.SameBase(f.A) || !b.SameBase(f.B) {
+		return false
+	}
+	shift, _ := f.A.Distance(a)
+	switch f.Op {
+	case formulae.OpAt:
+		return true
+	case formulae.OpAligned:
+		return b.Offset%f.B.Offset == 0 && shift.Offset%f.B.Offset == 0
+	}
+	return b.Add(shift).Offset == f.B.Offset
+}
+
+// Suppose splits on a comparison. If prove closes the case in which it holds,
+// what remains is the case in which it does not.
+//
+//	Θ, P ‖ Δ ⊢ G      Θ, ¬P ‖ Δ ⊢ G
+//	───────────────────────────────
+//	           Θ ‖ Δ ⊢ G
+func (c *Context) Suppose(f Fact, prove func()) bool {
+	negation := f.Not()
+	closed := c.premise(func() { c.assume(f) }, prove)
+	if closed {
+		c.assume(negation)
+	}
+	return closed
+}
+
+// Absurd proves the judgment if no integers satisfy Θ.
+func (c *Context) Absurd() bool {
+	c.closed = c.closed || len(c.facts) > 0 && c.refute(nil)
+	return c.closed
+}

@@ -1,0 +1,145 @@
+package logic
+
+import "github.com/talcheck/tal/formulae"
+
+// A Memory is a context whose Δ describes a running machine. Its own methods
+// are no rules of the logic: they change what is described, and only the typing
+// of instructions may call them. Provers get the Context alone.
+type Memory struct{ *Context }
+
+// call is the state of a call whose target is being proved.
+type call struct {
+	hole         *formulae.Formula // the type of the return address
+	depth        int
+	continuation *formulae.Formula // the code type that the target asks of it
+}
+
+// NewMemory returns a memory for Enter to describe.
+func NewMemory(dialect *formulae.Dialect) Memory { return Memory{newContext(dialect)} }
+
+// Enter starts afresh from a precondition. Nothing is known of any variable
+// yet, so those that it binds need no renaming, and hints can mention them.
+func (m Memory) Enter(precondition *formulae.Formula, free []*formulae.Var) Line {
+	m.Undo(Mark{state: state{program: true}, bunch: bunchMark{lines: 1}})
+	m.given = free
+	if precondition.Op == formulae.OpExists {
+		m.given, precondition = append(precondition.Vars[:len(precondition.Vars):len(precondition.Vars)], free...), precondition.Body()
+	}
+	return m.add(precondition, formulae.Root, 0)
+}
+
+// Jump reports whether prove shows that Δ entails a precondition.
+func (m Memory) Jump(precondition *formulae.Formula, prove func()) bool {
+	m.goal, m.at, m.jumping = precondition, formulae.Root, true
+	prove()
+	return m.closed
+}
+
+// ReturnAddress returns the type of a new label, which the next Jump may take
+// to have one code type of its choice.
+func (m Memory) ReturnAddress() *formulae.Formula {
+	m.call = call{hole: formulae.Variable(m.newVar("return", formulae.KindType)), depth: m.depth}
+	return m.call.hole
+}
+
+// Continuation returns the code type that the return address must have, or nil.
+func (c *Context) Continuation() *formulae.Formula { return c.call.continuation }
+
+// Hole returns the type of the return address, during a call.
+func (c *Context) Hole() *formulae.Formula { return c.call.hole }
+
+// Resume goes on after a jump from another precondition. Θ stays true, since
+// it says nothing of memory.
+func (m Memory) Resume(precondition *formulae.Formula) Line {
+	for len(m.Lines()) > 0 {
+		m.retire(m.Lines()[0])
+	}
+	m.state = state{program: true, depth: m.depth}
+	return m.add(precondition, formulae.Root, 0)
+}
+
+// Stop ends a run that is safe whatever Δ holds.
+func (m Memory) Stop() { m.closed = true }
+
+// Store replaces a run by one of the same size.
+func (m Memory) Store(l Line, run *formulae.Formula) {
+	h := m.get(l)
+	require(!m.glancing && IsRun(h.formula) && !IsReserve(h.formula) && m.Same(m.Size(h.formula), m.Size(run)), "Store: not a run of that size")
+	m.set(l, run, h.place)
+}
+
+// Written records that a place has been written.
+func (m Memory) Written(p formulae.Term) { m.touched = append(m.touched, p) }
+
+// Gain adds new memory to Δ, and Lose takes a line's memory away.
+func (m Memory) Gain(f *formulae.Formula, p formulae.Term) Line { return m.add(f, p, 0) }
+
+func (m Memory) Lose(l Line) {
+	m.retire(l)
+	m.unlink(l)
+}
+
+// NewVar returns a variable about which nothing is known.
+func (m Memory) NewVar(name string, kind formulae.Kind) *formulae.Var { return m.newVar(name, kind) }
+
+// Define returns a new integer. It lies in r, and satisfies d unless that is nil.
+func (m Memory) Define(r Range, d Definition) formulae.Term { return m.newInteger(r, d) }
+
+// Assume adds a fact that the machine guarantees.
+func (m Memory) Assume(f Fact) { m.assume(f) }
+
+// Discard drops a dead region's status, and lines that lie under the region. It
+// is a rule of jumps, and not of the logic.
+func (c *Context) Discard(status Line, contents []Line) {
+	_, region := c.expect(status, formulae.OpDead, "Discard: the region is not dead")
+	require(c.jumping, "Discard: only a jump may drop a dead region")
+	for _, l := range contents {
+		require(c.Under(l, region), "Discard: a line is not in the region")
+		Memory{c}.Lose(l)
+	}
+	Memory{c}.Lose(status)
+}
+
+// Under reports whether every cell of a line lies inside a region.
+func (c *Context) Under(l Line, region formulae.Term) bool {
+	return c.under(c.Formula(l), c.Place(l), c.Normal(region), nil)
+}
+
+// under is Under for f @ p, within calls whose bodies are taken to lie there.
+func (c *Context) under(f *formulae.Formula, p, region formulae.Term, calls []*formulae.Formula) bool {
+	switch {
+	case f.IsFact() || f.Op == formulae.OpEmp || f.Op == formulae.OpFalse:
+		return true
+	case IsRun(f):
+		p = p.Parent()
+	case f.Op == formulae.OpIn:
+		return c.under(f.Body(), p.Child(f.Term), region, calls)
+	case f.Op == formulae.OpAt:
+		return c.under(f.Body(), f.Term, region, calls)
+	case f.Op == formulae.OpCall:
+		return c.callUnder(f, p, region, calls)
+	case formulae.OpStar <= f.Op && f.Op <= formulae.OpChoice || f.Op == formulae.OpExists:
+		return all(f.Parts, func(part *formulae.Formula) bool { return c.under(part, p, region, calls) })
+	}
+	for p = c.Normal(p); !p.IsRoot() && !p.Equal(region); {
+		p = p.Parent()
+	}
+	return !p.IsRoot()
+}
+
+// callUnder argues by induction on the definition, for all values of the
+// arguments that are neither the region nor formulae.
+func (c *Context) callUnder(call *formulae.Formula, p, region formulae.Term, calls []*formulae.Formula) bool {
+	args := make([]formulae.Arg, len(call.Parts))
+	for i, part := range call.Parts {
+		param := call.Def.Params[i]
+		if args[i] = part.Arg(); param.Kind != formulae.KindFormula && !c.Normal(part.Term).Equal(region) {
+			args[i] = param.Arg()
+		}
+	}
+	general := formulae.At(p, formulae.Call(call.Def, args...))
+	if !all(calls, func(outer *formulae.Formula) bool { return outer.Body().Def != call.Def }) {
+		return !all(calls, func(outer *formulae.Formula) bool { return !c.equal(outer, general) })
+	}
+	return c.under(c.Body(general.Body()), p, region, append(calls, general))
+}

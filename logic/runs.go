@@ -1,0 +1,254 @@
+package logic
+
+import "github.com/talcheck/tal/formulae"
+
+// This file holds the axioms of runs: cells, arrays, junk and reserves.
+
+// IsRun reports whether f covers neighbouring places from the one it is seen from.
+func IsRun(f *formulae.Formula) bool {
+	return formulae.OpBelow <= f.Op && f.Op <= formulae.OpNarrowIs || f.IsType()
+}
+
+// IsReserve reports whether f is a reserve whose edge is the place it is seen from.
+func IsReserve(f *formulae.Formula) bool { return f.Op == formulae.OpBelow || f.Op == formulae.OpAbove }
+
+// Element returns what each cell of a finite run holds. Junk is its own element.
+func Element(run *formulae.Formula) *formulae.Formula {
+	if run.Op == formulae.OpArray {
+		return run.Body()
+	}
+	return run
+}
+
+// Size returns the number of places in a finite run.
+func (c *Context) Size(run *formulae.Formula) formulae.Term {
+	switch run.Op {
+	case formulae.OpJunk:
+		return run.Term
+	case formulae.OpArray:
+		return run.Term.Times(c.Dialect.Width(run.Body()))
+	}
+	return formulae.Number(c.Dialect.Width(run))
+}
+
+// Bounds returns a run's first place and the place after its last, and whether
+// it surely is not empty. A bound that a line lacks is the zero Term.
+func (c *Context) Bounds(l Line) (start, end formulae.Term, solid bool) { return c.bounds(c.get(l)) }
+
+func (c *Context) bounds(h *line) (start, end formulae.Term, solid bool) {
+	switch p := c.Normal(h.place); {
+	case !IsRun(h.formula):
+		return start, end, false
+	case h.formula.Op == formulae.OpBelow:
+		return start, p, true
+	case h.formula.Op == formulae.OpAbove:
+		return p, end, true
+	default:
+		size := c.Size(h.formula)
+		return p, p.Add(size), c.AtMost(formulae.Number(1), size)
+	}
+}
+
+// Covers reports whether a run includes size places from p on, and how far
+// from the run's own place they start.
+func (c *Context) Covers(l Line, p, size formulae.Term) (skipped formulae.Term, ok bool) {
+	f := c.Formula(l)
+	skipped, ok = c.Normal(p).Distance(c.Place(l))
+	switch {
+	case !ok || !IsRun(f):
+		return skipped, false
+	case f.Op == formulae.OpBelow:
+		return skipped, c.AtMost(skipped.Add(size), formulae.Term{})
+	case f.Op == formulae.OpAbove:
+		return skipped, c.AtMost(formulae.Term{}, skipped)
+	}
+	return skipped, c.inside(skipped, size, c.Size(f))
+}
+
+func (c *Context) inside(skipped, size, whole formulae.Term) bool {
+	return c.AtMost(formulae.Term{}, skipped) && c.AtMost(skipped.Add(size), whole)
+}
+
+// Divides reports whether t is written as a multiple of k.
+func Divides(k int64, t formulae.Term) bool {
+	for _, m := range t.Sum() {
+		if m.Factor%k != 0 {
+			return false
+		}
+	}
+	return t.Offset%k == 0
+}
+
+// longestRun bounds a run of bytes: addresses fit in 57 bits.
+const longestRun = 1 << 57
+
+// Measure learns what a run's existence implies: its length is not negative
+// and fits in memory, and if it is not empty, it is at a place.
+func (c *Context) Measure(l Line) {
+	f, p := c.Formula(l), c.Place(l)
+	require(IsRun(f), "Measure: not a run")
+	if f.Op == formulae.OpJunk || f.Op == formulae.OpArray {
+		c.assume(Fact{formulae.Term{}, formulae.OpLessEqual, f.Term})
+		if c.Dialect.Word > 1 {
+			c.assume(Fact{c.Size(f), formulae.OpLessEqual, formulae.Number(longestRun)})
+		}
+	}
+	if _, _, solid := c.Bounds(l); solid {
+		c.assume(Fact{A: Prefixes(p)[0], Op: formulae.OpAt})
+	}
+}
+
+// Split rewrites junk(l, n) to junk(l, k); junk(l+k, n-k), for 0 ≤ k ≤ n, and
+// an array likewise. It returns the second line.
+func (c *Context) Split(l Line, k formulae.Term) Line {
+	f, p := c.Formula(l), c.Place(l)
+	require(f.Op == formulae.OpJunk || f.Op == formulae.OpArray, "Split: neither junk nor an array")
+	require(k.Head() == nil && c.inside(k, formulae.Term{}, f.Term), "Split: the cut is outside the run")
+	head, tail := *f, *f
+	head.Term, tail.Term = k, f.Term.Sub(k)
+	c.set(l, &head, p)
+	return c.addAfter(l, &tail, p.Add(c.Size(&head)))
+}
+
+// Vanish removes a run of length 0.
+func (c *Context) Vanish(l Line) {
+	f := c.Formula(l)
+	require((f.Op == formulae.OpJunk || f.Op == formulae.OpArray) && c.AtMost(f.Term, formulae.Term{}), "Vanish: the run may not be empty")
+	c.vanish(l)
+}
+
+// pieces proves a finite run from neighbouring runs that add up to it, each of
+// whose cells can be seen as the goal's.
+func (in *introduction) pieces(f *formulae.Formula, p formulae.Term, lines []Line) extent {
+	require(IsRun(f) && !IsReserve(f), "Pieces: the goal is not a finite run")
+	end := p
+	for _, l := range lines {
+		piece := in.Formula(l)
+		require(IsRun(piece) && !IsReserve(piece) && in.Same(in.Place(l), end), "Pieces: the lines are not neighbours")
+		require(in.Recasts(Element(piece), Element(f)), "Pieces: a line holds the wrong type")
+		end = end.Add(in.Size(piece))
+	}
+	require(in.Same(end, p.Add(in.Size(f))), "Pieces: the lengths differ")
+	return in.takeAll(lines)
+}
+
+// Recasts reports whether a run of one element is also a run of another that
+// covers the same places. Anything is junk, and integers may be cut anywhere.
+func (c *Context) Recasts(have, want *formulae.Formula) bool {
+	switch {
+	case want.Op == formulae.OpJunk || want.Op == formulae.OpAny:
+		return true
+	case want.Op == formulae.OpInt || want.Op == formulae.OpNarrow:
+		return c.IsInteger(have)
+	}
+	return have.IsType() && want.IsType() && c.Subtype(have, want) || have.Op != formulae.OpJunk && c.equal(have, want)
+}
+
+// edge returns the edge of a reserve under p that is linked to a neighbour: where
+// that starts or ends, if it is a solid run under p too, and else a new name.
+func (c *Context) edge(neighbour Line, p formulae.Term, above bool) formulae.Term {
+	if c.Has(neighbour) {
+		edge, end, solid := c.Bounds(neighbour)
+		if above {
+			edge = end
+		}
+		if solid && edge.IsPlace() && c.Same(edge.Parent(), p) {
+			return edge
+		}
+	}
+	return p.Child(c.newVar("edge", formulae.KindName).Term())
+}
+
+// Grow rewrites more<(l) to more<(l-n); junk(l-n, n), or more>(l) to
+// junk(l, n); more>(l+n), and returns the junk. Where reserves end in a guard
+// page, the new cells must lie within that page's size of a written one.
+func (c *Context) Grow(l Line, n formulae.Term) Line {
+	f, p := c.Formula(l), c.Place(l)
+	require(IsReserve(f) && n.Head() == nil && c.AtMost(formulae.Term{}, n), "Grow: not a reserve and a length")
+	require(c.Yields(l, n), "Grow: the cells may lie past the guard page")
+	if f.Op == formulae.OpBelow {
+		c.set(l, f, p.Sub(n))
+		return c.addAfter(l, formulae.Junk(n), p.Sub(n))
+	}
+	c.set(l, f, p.Add(n))
+	return c.addBefore(l, formulae.Junk(n), p)
+}
+
+// Yields reports whether a reserve can give n cells without passing its guard page.
+func (c *Context) Yields(l Line, n formulae.Term) bool {
+	for i := len(c.touched) - 1; i >= 0; i-- {
+		c.Spend(1)
+		reach, ok := c.Normal(c.touched[i]).Distance(c.Place(l))
+		if c.Formula(l).Op == formulae.OpAbove {
+			reach = reach.Times(-1).Plus(-1)
+		}
+		if ok && c.AtMost(reach.Add(n), formulae.Number(c.Dialect.Guard)) {
+			return true
+		}
+	}
+	return c.Dialect.Guard == 0
+}
+
+// Touch learns that a run has been written, because its type excludes junk.
+func (c *Context) Touch(l Line) {
+	start, end, solid := c.Bounds(l)
+	require(solid && c.ExcludesJunk(Element(c.Formula(l))), "Touch: the run may never have been written")
+	c.touched = append(c.touched, start, end.Plus(-1))
+}
+
+// Shrink gives a run back to the reserve that it touches, and returns the reserve.
+func (c *Context) Shrink(reserve, l Line) Line {
+	f, run, p := c.Formula(reserve), c.Formula(l), c.Place(l)
+	require(IsReserve(f) && IsRun(run) && !IsReserve(run), "Shrink: not a reserve and a finite run")
+	near, far := p, p.Add(c.Size(run))
+	if f.Op == formulae.OpAbove {
+		near, far = far, near
+	}
+	require(c.Same(near, c.Place(reserve)), "Shrink: the run does not touch the reserve")
+	in := c.introduction(nil, nil)
+	in.measured = true
+	return in.replace(in.takeAll([]Line{reserve, l}), f, far)
+}
+
+// Neighbours learns that a solid run ends where the next one starts. Nothing
+// follows more>, and nothing precedes more<.
+func (c *Context) Neighbours(l Line) {
+	_, end, leftSolid := c.Bounds(l)
+	start, _, rightSolid := c.Bounds(c.lines[l].next)
+	require(leftSolid && rightSolid, "Neighbours: a side may be empty")
+	if c.Formula(l).Op == formulae.OpAbove || c.Formula(c.lines[l].next).Op == formulae.OpBelow {
+		c.closed = true
+		return
+	}
+	left, right := Prefixes(end.Plus(-1)), Prefixes(start)
+	depth := min(len(left), len(right)) - 1
+	require(depth >= 0, "Neighbours: a run is at the root")
+	last, first := left[depth], right[depth]
+	require(last.IsPlace() && first.IsPlace() && c.Same(last.Parent(), first.Parent()), "Neighbours: the runs may have different parents")
+	c.assume(Fact{last.Plus(1), formulae.OpEqual, first})
+}
+
+// Separate learns that two solid runs start at different places. If one starts
+// inside the other, there is no such memory.
+func (c *Context) Separate(a, b Line) {
+	outermost := func(l Line) formulae.Term {
+		start, end, solid := c.Bounds(l)
+		require(a != b && solid, "Separate: not two solid runs")
+		if c.Formula(l).Op == formulae.OpBelow {
+			return end.Plus(-1)
+		}
+		return start
+	}
+	p, q := outermost(a), outermost(b)
+	_, overlap := c.Covers(b, p, formulae.Number(1))
+	c.closed = c.closed || overlap
+	c.assume(Fact{p, formulae.OpNotEqual, q})
+}
+
+// Consult adds, for the length of a glance, the cells that statement i of Θ
+// says are readable.
+func (c *Context) Consult(i int) Line {
+	require(c.glancing && 0 <= i && i < len(c.stated) && c.stated[i].Formula.Op == formulae.OpReadable, "Consult: nothing to read")
+	start, array := readable(c.stated[i].Formula)
+	return c.add(array, start, 0)
+}

@@ -1,0 +1,118 @@
+package logic
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+)
+
+// equal reports whether Θ makes two formulae the same.
+func (c *Context) equal(f, g *formulae.Formula) bool { return f == g || f.EqualBy(g, c.Same) }
+
+// Subtype reports whether a cell of one type plainly has another too. Code
+// types and existentials that are not the same need a judgment of their own.
+func (c *Context) Subtype(have, want *formulae.Formula) bool {
+	c.Spend(1)
+	if want.Op == formulae.OpAny || c.equal(have, want) {
+		return true
+	}
+	below := func(part *formulae.Formula) bool { return c.Subtype(part, want) }
+	above := func(part *formulae.Formula) bool { return c.Subtype(have, part) }
+	switch {
+	case have.Op == formulae.OpCall && !have.Def.Recursive:
+		return below(c.Body(have))
+	case want.Op == formulae.OpCall && !want.Def.Recursive:
+		return above(c.Body(want))
+	case have.Op == formulae.OpChoice:
+		return all(have.Parts, below)
+	case want.Op == formulae.OpWith:
+		return all(want.Parts, above)
+	case want.Op == formulae.OpChoice && slices.ContainsFunc(want.Parts, above):
+		return true
+	case have.Op == formulae.OpWith:
+		return slices.ContainsFunc(have.Parts, below)
+	}
+	values := RangeOf(want)
+	if have.Op != formulae.OpSingle {
+		return values.Bounded && RangeOf(have).Within(values)
+	}
+	n := c.Normal(have.Term)
+	return values.Bounded && n.Head() == nil &&
+		(values == Words || c.AtMost(formulae.Number(values.Min), n) && c.AtMost(n, formulae.Number(values.Max)))
+}
+
+func all(parts []*formulae.Formula, holds func(*formulae.Formula) bool) bool {
+	return !slices.ContainsFunc(parts, func(part *formulae.Formula) bool { return !holds(part) })
+}
+
+// RangeOf returns the values of int, char, bool or a narrow cell. For any
+// other formula the range is not Bounded.
+func RangeOf(cell *formulae.Formula) Range {
+	switch cell.Op {
+	case formulae.OpInt:
+		return Words
+	case formulae.OpChar:
+		return Range{0, 255, true}
+	case formulae.OpBool:
+		return Range{0, 1, true}
+	case formulae.OpNarrow, formulae.OpNarrowIs:
+		return Bytes(cell.Width, cell.Signed)
+	}
+	return Range{}
+}
+
+// Bytes returns the range of an integer of fewer than eight bytes.
+func Bytes(width uint8, signed bool) Range {
+	count := int64(1) << (8 * width)
+	if signed {
+		return Range{-count / 2, count/2 - 1, true}
+	}
+	return Range{0, count - 1, true}
+}
+
+// IsInteger reports whether a cell surely holds an integer.
+func (c *Context) IsInteger(cell *formulae.Formula) bool {
+	return cell.Width != 0 || cell.IsType() && c.Subtype(cell, formulae.Int)
+}
+
+// ExcludesJunk reports whether a cell surely holds a value other than junk.
+func (c *Context) ExcludesJunk(cell *formulae.Formula) bool {
+	switch cell.Op {
+	case formulae.OpChoice, formulae.OpExists:
+		return all(cell.Parts, c.ExcludesJunk)
+	case formulae.OpWith:
+		return slices.ContainsFunc(cell.Parts, c.ExcludesJunk)
+	case formulae.OpCall:
+		return !cell.Def.Recursive && c.ExcludesJunk(c.Body(cell))
+	}
+	return cell.Width != 0 || formulae.OpInt <= cell.Op && cell.Op <= formulae.OpRef
+}
+
+// Name gives the integer in a cell a name, and returns it: int becomes S(n)
+// for a new n in int's range, and so do char, bool and the narrow cells. Of an
+// integer that has a name, it learns the range.
+func (c *Context) Name(l Line) formulae.Term {
+	f, p := c.get(l).formula, c.get(l).place
+	values := RangeOf(f)
+	if f.Op != formulae.OpSingle && f.Op != formulae.OpNarrowIs {
+		require(values.Bounded, "Name: the cell may hold no integer")
+		named := &formulae.Formula{Op: formulae.OpSingle, Term: c.newInteger(values, nil)}
+		if f.Width != 0 {
+			named.Op, named.Width, named.Signed = formulae.OpNarrowIs, f.Width, f.Signed
+		}
+		c.set(l, named, p)
+		return named.Term
+	}
+	n := c.Normal(f.Term)
+	if f.Op == formulae.OpSingle {
+		values = Words
+	}
+	if n.Head() == nil && !c.Range(n).Within(values) {
+		for _, bound := range [...]Fact{{formulae.Number(values.Min), formulae.OpLessEqual, n}, {n, formulae.OpLessEqual, formulae.Number(values.Max)}} {
+			if !slices.Contains(c.facts[max(0, len(c.facts)-maxFacts):], bound) {
+				c.assume(bound)
+			}
+		}
+	}
+	return n
+}
