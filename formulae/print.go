@@ -97,9 +97,6 @@ var notation = [...][2]string{
 	OpLess: {" < ", " < "}, OpLessEqual: {" <= ", " ≤ "}, OpLends: {" in ", " in "},
 }
 
-// tightness orders the infix operators.
-var tightness = [...]int{OpWand: 1, OpChoice: 2, OpWith: 3, OpStar: 4, OpAdjacent: 5}
-
 func (p *Printer) formula(f *Formula, at position) {
 	switch f.Op {
 	case OpStar, OpAdjacent, OpWith, OpChoice, OpWand:
@@ -143,8 +140,9 @@ func (p *Printer) formula(f *Formula, at position) {
 
 func (p *Printer) infix(f *Formula, at position) {
 	groups := p.groups(f)
-	// Under &, readers expect parentheses that the parser does not need.
-	if at.operator == f.Op || len(groups) > 1 && (tightness[at.operator] > tightness[f.Op] || at.operator == OpWith) {
+	// Only under | and -o do readers know the precedence without parentheses.
+	bare := at.operator == OpEmp || at.operator == OpWand || at.operator == OpChoice && f.Op != OpWand
+	if at.operator == f.Op || len(groups) > 1 && !bare {
 		defer p.parenthesise(true)()
 		at = at.bracketed()
 	}

@@ -16,6 +16,5 @@ var (
 	Misplaced          = Code{"E111", "misplaced line", Unreadable}
 	NotPositive        = Code{"E112", "recursion is not positive", Rejected}
 	TooDeep            = Code{"E113", "nesting is too deep", Unreadable}
-	TooLarge           = Code{"E114", "past a limit of size", Undecided}
-	TooManyErrors      = Code{"E115", "too many errors", Unreadable}
+	TooLarge           = Code{"E114", "past a limit", Undecided}
 )

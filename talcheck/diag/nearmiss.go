@@ -9,7 +9,7 @@ func NearMiss(word string, candidates []string) string {
 		return ""
 	}
 	lower := strings.ToLower(word)
-	best, least := "", min((len(word)+1)/3, 3)+1
+	best, least := "", min(max(len(word)/3, min(len(word)-1, 1)), 3)+1
 	for _, candidate := range candidates {
 		if gap := len(candidate) - len(word); candidate == word || max(gap, -gap) > least {
 			continue

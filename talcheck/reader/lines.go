@@ -1,0 +1,200 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/formulae/syntax"
+)
+
+// A span is a stretch of the text, by byte offsets.
+type span struct{ start, end int32 }
+
+func between(start, end int) span { return span{int32(start), int32(end)} }
+
+func (s span) in(text string) string { return text[s.start:s.end] }
+func (s span) pos() formulae.Pos     { return formulae.Pos(s.start + 1) }
+func (s span) empty() bool           { return s.start == s.end }
+
+func (s span) text(text string) syntax.Text { return syntax.Text{Pos: s.pos(), Body: s.in(text)} }
+
+// The classes of bytes.
+const (
+	blank    = 1 << iota // space within a line
+	wordPart             // of a keyword, a mnemonic or a label
+	stop                 // may end an instruction
+	bracket
+)
+
+var classes = func() (table [256]uint8) {
+	for b := range table {
+		if b >= utf8.RuneSelf || isLabelPart(rune(b)) {
+			table[b] = wordPart
+		}
+	}
+	for class, members := range [...]string{blank: " \t\r\f\v", stop: "\n;/=", bracket: "()[]{}"} {
+		for _, b := range members {
+			table[b] = uint8(class)
+		}
+	}
+	return table
+}()
+
+func isLabelPart(r rune) bool { return formulae.ContinuesName(r) || r == '.' || r == '$' }
+
+func isLabel(name string) bool {
+	first, _ := utf8.DecodeRuneInString(name)
+	return name != "" && name != "." && first != '\'' && !unicode.IsNumber(first) && strings.TrimLeftFunc(name, isLabelPart) == ""
+}
+
+func skip(text string, i int, class uint8) int {
+	for i < len(text) && classes[text[i]] == class {
+		i++
+	}
+	return i
+}
+
+func skipBlanks(text string, i int) int { return skip(text, i, blank) }
+func wordAt(text string, i int) span    { return between(i, skip(text, i, wordPart)) }
+
+// skipSpace passes line breaks and comments too.
+func skipSpace(text string, i int) int {
+	for ; i < len(text); i++ {
+		switch b := text[i]; {
+		case b == ';' || b == '/' || b >= utf8.RuneSelf:
+			return len(text) - len(syntax.SkipSpace(text[i:]))
+		case b != '\n' && classes[b] != blank:
+			return i
+		}
+	}
+	return i
+}
+
+// endsLine reports whether the line ends at i, but for a comment.
+func endsLine(text string, i int) bool {
+	return i == len(text) || text[i] == '\n' || text[i] == ';' || strings.HasPrefix(text[i:], "//")
+}
+
+// statementAt returns the rest of the line, without its comment and last
+// blanks, and the offset of the first "=" in it, or 0.
+func statementAt(text string, start int) (statement span, equals int) {
+	end := start
+	for ; end < len(text); end++ {
+		if classes[text[end]] != stop {
+			continue
+		}
+		if endsLine(text, end) {
+			break
+		}
+		if text[end] == '=' && equals == 0 {
+			equals = end
+		}
+	}
+	for end > start && classes[text[end-1]] == blank {
+		end--
+	}
+	return between(start, end), equals
+}
+
+// afterColon returns the offset after the colon that makes word a label, or 0.
+func afterColon(text string, word span) int {
+	if i := skipBlanks(text, int(word.end)); i < len(text) && text[i] == ':' {
+		return i + 1
+	}
+	return 0
+}
+
+func startsAnnotation(text string, i int) bool {
+	word := wordAt(text, i)
+	return word.in(text) == "forall" && afterColon(text, word) == 0 ||
+		strings.HasPrefix(text[i:], "{") || strings.HasPrefix(text[i:], "∀")
+}
+
+// startsBlock reports whether a line surely starts with a label or a proc, even
+// if brackets are open: "x:N" could go on a binder, but "x:" or "x: {" cannot.
+func startsBlock(text string, i int) bool {
+	word := wordAt(text, i)
+	if next := afterColon(text, word); next != 0 && !word.empty() {
+		next = skipBlanks(text, next)
+		return endsLine(text, next) || startsAnnotation(text, next)
+	}
+	return word.in(text) == "proc" && !wordAt(text, skipBlanks(text, int(word.end))).empty()
+}
+
+// startsDeclaration reports whether a line surely is no part of a formula.
+func startsDeclaration(text string, i int) bool {
+	word := wordAt(text, i)
+	next := skipBlanks(text, int(word.end))
+	switch word.in(text) {
+	case "def", "lemma":
+		return !wordAt(text, next).empty()
+	case "end":
+		if endsLine(text, next) {
+			return true
+		}
+	}
+	return startsBlock(text, i)
+}
+
+// A layout says how far a piece of syntax reaches. Open brackets always carry it on.
+type layout uint8
+
+const (
+	toBrace   layout = iota // up to its closing brace
+	infixed                 // while an operator ends a line or starts the next
+	inClauses               // while the next line starts a clause of a proc
+)
+
+var (
+	infixes  = []string{"*", "::", "&", "|", "-o", "=", ",", "+", "-", "⊗", "∘", "⊕", "⊸", "⊢", "‖"}
+	prefixes = []string{".", ":", "∀", "∃", " forall", " exists", " code"}
+)
+
+func (l layout) continues(sofar, text string, next int) bool {
+	ends := func(suffix string) bool { return strings.HasSuffix(sofar, suffix) }
+	starts := func(prefix string) bool { return strings.HasPrefix(text[next:], prefix) }
+	switch l {
+	case infixed:
+		return slices.ContainsFunc(infixes, ends) || slices.ContainsFunc(prefixes, ends) || slices.ContainsFunc(infixes, starts)
+	case inClauses:
+		word := wordAt(text, next).in(text)
+		return word == "requires" || word == "ensures" || startsAnnotation(text, next) ||
+			ends(",") || starts(",") || ends("forall") || ends("∀")
+	}
+	return true
+}
+
+// extent returns the syntax that starts at or after i, without the space around it.
+func (l layout) extent(text string, start int) span {
+	depth, end := 0, start
+	for i := start; i < len(text); i++ {
+		switch b := text[i]; classes[b] {
+		case blank:
+			continue
+		case bracket:
+			if b == '(' || b == '[' || b == '{' {
+				depth++
+			} else if depth--; l == toBrace && b == '}' && depth <= 0 {
+				return between(start, i+1)
+			}
+		case stop:
+			if !endsLine(text, i) {
+				break
+			}
+			next := skipSpace(text, i)
+			if next == len(text) || depth <= 0 && !l.continues(text[start:end], text, next) || startsDeclaration(text, next) {
+				return between(start, end)
+			}
+			i = next - 1
+			continue
+		}
+		if end == start {
+			start = i
+		}
+		end = i + 1
+	}
+	return between(start, end)
+}

@@ -1,0 +1,137 @@
+package reader
+
+import (
+	"context"
+	"sync"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/formulae/syntax"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// A wording is all that the meaning of an annotation, a header or a hint depends on.
+type wording struct {
+	kind   itemKind
+	text   string  // empty in the label of a plain main
+	outer  *phrase // whose variables it may mention, or nil
+	target *phrase // of a withItem
+}
+
+// A phrase is a distinct wording, which is parsed once.
+type phrase struct {
+	wording
+	first formulae.Pos
+
+	codeType *formulae.Formula // nil if it is a hint, or was not read
+	inner    func() *syntax.Scope
+	hint     machine.Hint
+	err      error
+}
+
+// An occurrence is a phrase at a position. The zero occurrence is none.
+type occurrence struct {
+	*phrase
+	pos formulae.Pos
+}
+
+type phrases struct {
+	known map[wording]*phrase
+	// Closed annotations come first, then those of local labels, then hints.
+	stages [3][]*phrase
+}
+
+func (ps *phrases) add(kind itemKind, text syntax.Text, outer, target *phrase) occurrence {
+	w := wording{kind, text.Body, outer, target}
+	p := ps.known[w]
+	if p == nil {
+		p = &phrase{wording: w, first: text.Pos}
+		stage := 0
+		if kind != labelItem && kind != procItem {
+			stage = 2
+		} else if outer != nil {
+			stage = 1
+		}
+		if ps.known == nil {
+			ps.known = map[wording]*phrase{}
+		}
+		ps.known[w], ps.stages[stage] = p, append(ps.stages[stage], p)
+	}
+	return occurrence{p, text.Pos}
+}
+
+// annotate reads the phrases, and gives them to their blocks and hints.
+func (l *linker) annotate(ctx context.Context) faults {
+	for _, stage := range l.phrases.stages {
+		inParallel(ctx, stage, func(p *phrase) { p.err = p.read(l.program.Set, l.scope) })
+	}
+	var typeFaults, hintFaults faults
+	for i, o := range l.types {
+		if o.phrase != nil {
+			l.program.Blocks[i].Type = o.codeType
+			typeFaults.addSyntax(o.err, o.pos-o.first)
+		}
+	}
+	for _, o := range l.hints {
+		l.program.Hints = append(l.program.Hints, o.hint)
+		hintFaults.addSyntax(o.err, o.pos-o.first)
+	}
+	return append(typeFaults, hintFaults...)
+}
+
+// read finds p's meaning. It passes over p if a phrase that it needs is faulty.
+func (p *phrase) read(set *machine.InstructionSet, scope *syntax.Scope) (err error) {
+	if p.outer != nil {
+		if p.outer.codeType == nil {
+			return nil
+		}
+		scope = p.outer.inner()
+	}
+	text := syntax.Text{Pos: p.first, Body: p.text}
+	switch p.kind {
+	case labelItem:
+		if p.codeType = set.Entry; p.text != "" {
+			p.codeType, err = scope.CodeType(text)
+		}
+		p.inner = sync.OnceValue(func() *syntax.Scope { return scope.Bind(binder(p.codeType)) })
+	case procItem:
+		signature, err := scope.Signature(text)
+		if err != nil || set.Convention == nil {
+			return err
+		}
+		proc := desugar(set, scope.Filler(), signature)
+		p.codeType, proc.codeType.Pos = proc.codeType, p.first
+		p.inner = sync.OnceValue(func() *syntax.Scope { return scope.Imply(proc.hiddenNames()).Bind(signature.Vars) })
+	default:
+		p.hint, err = p.readHint(scope, text)
+	}
+	return err
+}
+
+func (p *phrase) readHint(scope *syntax.Scope, text syntax.Text) (hint machine.Hint, err error) {
+	switch p.kind {
+	case assertItem:
+		codeType, err := scope.CodeType(text)
+		if err != nil {
+			return hint, err
+		}
+		return machine.Hint{Kind: machine.Assert, Formula: codeType.Body()}, nil
+	case withItem:
+		if p.target == nil || p.target.codeType == nil {
+			return hint, nil
+		}
+		witnesses, err := scope.Witnesses(text, binder(p.target.codeType))
+		for _, w := range witnesses {
+			hint.Witnesses = append(hint.Witnesses, machine.Witness(w))
+		}
+		hint.Kind = machine.Instantiate
+		return hint, err
+	case foldItem:
+		hint.Kind = machine.Fold
+	case unfoldItem:
+		hint.Kind = machine.Unfold
+	}
+	if hint.Formula, err = scope.Formula(text); err == nil && hint.Formula.Op != formulae.OpCall {
+		err = &syntax.Error{Fault: syntax.WrongKind, Pos: text.Pos, Message: "only the use of a definition can be folded or unfolded"}
+	}
+	return hint, err
+}

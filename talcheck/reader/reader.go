@@ -1,0 +1,106 @@
+// Package reader turns the text of a program into a [machine.Program].
+//
+// It works in three passes. Chunks of the text are scanned in parallel into
+// instructions and a few other items. The items are linked into blocks, in
+// order. Then each distinct annotation is parsed once, again in parallel.
+package reader
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/formulae/syntax"
+	"github.com/talcheck/tal/minikam"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/x86"
+)
+
+// MaxSize is the largest text that is read, in bytes.
+const MaxSize = 1 << 30
+
+var machines = []*machine.InstructionSet{minikam.Set, x86.Set}
+
+// Read returns the program in src, or else its errors in order of position.
+//
+// Annotations and hints that are written alike in like scopes share one
+// formula, whose positions are those of the first.
+func Read(ctx context.Context, src *diag.Source) (*machine.Program, []diag.Diagnostic) {
+	var early faults
+	set, start := readMachine(src.Text, &early)
+	if set == nil {
+		return nil, diagnose(early)
+	}
+	chunks := split(set, src.Text, start)
+	inParallel(ctx, chunks, (*chunk).scan)
+	l := newLinker(set, src.Text)
+	all := l.link(ctx, chunks)
+	if err := ctx.Err(); err != nil {
+		return nil, []diag.Diagnostic{{Code: diag.TooLarge, Message: "reading was stopped: " + err.Error()}}
+	}
+	if len(all) > 0 {
+		return nil, diagnose(all)
+	}
+	return l.program, nil
+}
+
+// readMachine reads the machine line, and returns the offset after it.
+func readMachine(text string, errs *faults) (*machine.InstructionSet, int) {
+	if len(text) > MaxSize {
+		errs.add(diag.TooLarge, span{}, "the file is larger than %d bytes", MaxSize)
+		return nil, 0
+	}
+	if strings.Contains(text, "\x00") {
+		errs.add(diag.NotText, span{}, "the file is not text in UTF-8, or in UTF-16 with a byte order mark")
+		return nil, 0
+	}
+	const choices = `a program starts with "machine minikam" or "machine x86"`
+	keyword := wordAt(text, skipSpace(text, 0))
+	if int(keyword.start) == len(text) {
+		errs.add(diag.NoMachine, span{}, "the file is empty: %s", choices)
+		return nil, 0
+	}
+	if keyword.in(text) != "machine" {
+		errs.add(diag.NoMachine, keyword, "%s", choices)
+		return nil, 0
+	}
+	name, _ := statementAt(text, skipBlanks(text, int(keyword.end)))
+	var known []string
+	for _, set := range machines {
+		if strings.EqualFold(name.in(text), set.Dialect.Name) {
+			return set, int(name.end)
+		}
+		known = append(known, set.Dialect.Name)
+	}
+	errs.add(diag.NoMachine, name, "unknown machine %s: %s", syntax.Quote(name.in(text)), choices).suggest(name.in(text), known)
+	return nil, 0
+}
+
+// inParallel does work on each item, unless ctx ends first.
+func inParallel[T any](ctx context.Context, items []T, work func(T)) {
+	var next atomic.Int64
+	worker := func() {
+		for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+			work(items[i])
+		}
+	}
+	var others sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)/4) - 1 {
+		others.Go(worker)
+	}
+	worker()
+	others.Wait()
+}
+
+// binder returns the variables at the top of a code type's precondition.
+func binder(codeType *formulae.Formula) []*formulae.Var {
+	if precondition := codeType.Body(); precondition.Op == formulae.OpExists {
+		return slices.Clip(precondition.Vars)
+	}
+	return nil
+}
