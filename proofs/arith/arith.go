@@ -75,6 +75,20 @@ const (
 	stepsPerTerm = 64
 )
 
+// payFor charges for having computed a number, if it is huge.
+func (s *solver) payFor(n num) {
+	if n.huge != nil {
+		words := n.huge.BitLen() / 64
+		s.steps -= 8 + words*words/8
+	}
+}
+
+// With more than manyVariables, narrowing the box pays for itself from the start.
+const manyVariables = 32
+
+// maxVariables limits the numbers of variables, which index a table.
+const maxVariables = 1 << 24
+
 // A solver holds the state of one query, in memory that the next one reuses.
 type solver struct {
 	steps   int   // how many are left
@@ -83,6 +97,7 @@ type solver struct {
 	values  []num // the solution, or the latest attempt at one
 
 	proof
+	agenda
 	searcher
 
 	terms  arena[term]
@@ -107,6 +122,7 @@ func (s *solver) decide(constraints []linear.Constraint) Verdict {
 
 	p := problem{rows: s.rows.take(2 * len(constraints)), apart: s.rows.take(len(constraints))}
 	p.box = zeroed(s.ranges.take(len(s.names)), len(s.names))
+	p.narrowing = len(p.box) > manyVariables
 	for i, c := range constraints {
 		s.steps += stepsPerTerm * (1 + len(c.Terms))
 		switch r := s.load(c, given(i)); c.Relation {
@@ -130,7 +146,7 @@ func (s *solver) number(constraints []linear.Constraint) bool {
 			return false
 		}
 		for _, t := range c.Terms {
-			if t.Factor == nil || t.Var < 0 {
+			if t.Factor == nil || t.Var < 0 || t.Var >= maxVariables {
 				return false
 			}
 			for len(s.numbers) <= t.Var {

@@ -2,47 +2,65 @@ package arith
 
 import "slices"
 
-var (
-	narrowingRounds = 4
-	firstRounds     = 0
-	fewValues       = small(4) // a range narrower than this is split before variables are changed
-)
-
 // solve decides p, which it may change. It leaves a solution in s.values or a
 // contradiction in s.proof.
 func (s *solver) solve(p problem) Verdict {
-	for rounds := firstRounds; s.steps > 0; {
-		if s.tighten(&p, rounds) == Refuted {
+	for s.steps > 0 {
+		if !s.tighten(&p) {
 			return Refuted
 		}
 		if s.steps <= 0 {
 			break
 		}
-		verdict, stall := s.search(&p)
+		verdict, stalled := s.search(&p)
 		if verdict == Satisfiable {
 			s.undoShears(p.shears)
 		}
 		if verdict != Unknown || s.steps <= 0 {
 			return verdict
 		}
-		sum := stall.sum
-		if sum.why == 0 {
-			if rounds == 0 {
-				rounds = narrowingRounds
-				continue
+		if sum, ok := s.unstall(&p, stalled); ok {
+			if verdict, settled := s.firstCase(&p, sum); settled {
+				return verdict
 			}
-			v, ok := s.variableToSplit(&p, stall)
-			if !ok {
-				s.changeVariables(&p)
-				continue
-			}
-			sum = s.towardsValue(v, &p.box[v])
-		}
-		if verdict, settled := s.firstCase(&p, sum); settled {
-			return verdict
 		}
 	}
 	return Unknown
+}
+
+// unstall either prepares p for a better search, or returns a sum on whose sign
+// to split. A variable with more than two values is split only just after a change
+// of variables has made the earliest ones the narrowest.
+func (s *solver) unstall(p *problem, stalled stall) (sum row, split bool) {
+	if stalled.sum.why != 0 {
+		return stalled.sum, true
+	}
+	if !p.narrowing {
+		p.narrowing = true
+		return row{}, false
+	}
+	v := s.earliest(stalled, func(v int) bool {
+		scale := p.box[v].scale()
+		return scale == 1 || scale > 1 && p.justChanged
+	})
+	if p.justChanged = v == absent; p.justChanged {
+		s.changeVariables(p, stalled)
+		return row{}, false
+	}
+	return s.towardsValue(v, &p.box[v]), true
+}
+
+// earliest returns the first variable of the stalled rows that is wanted, or absent.
+func (s *solver) earliest(stalled stall, wanted func(v int) bool) int {
+	best := absent
+	for _, terms := range [...][]term{stalled.low.terms, stalled.high.terms} {
+		for _, t := range terms {
+			if (best == absent || s.levelOf[t.v] < s.levelOf[best]) && wanted(t.v) {
+				best = t.v
+			}
+		}
+	}
+	return best
 }
 
 // firstCase solves p with the hypothesis that sum is at least zero or, if a
@@ -66,24 +84,6 @@ func (s *solver) firstCase(p *problem, sum row) (_ Verdict, settled bool) {
 	}
 	p.rows = append(p.rows, row{s.negated(sum.terms), small(-1).sub(sum.constant), s.close()})
 	return Unknown, false
-}
-
-// variableToSplit picks one of the stalled rows' variables. Until the variables
-// have been changed, only one with few values will do.
-func (s *solver) variableToSplit(p *problem, stalled stall) (best int, ok bool) {
-	best = absent
-	for _, terms := range [...][]term{stalled.low.terms, stalled.high.terms} {
-		for _, t := range terms {
-			span := &p.box[t.v]
-			if span.fixed() || p.order == nil && !(span.finite() && span.width().cmp(fewValues) < 0) {
-				continue
-			}
-			if best == absent || s.levelOf[t.v] < s.levelOf[best] {
-				best = t.v
-			}
-		}
-	}
-	return best, best != absent
 }
 
 // towardsValue returns a hypothesis that narrows v's range and keeps its latest

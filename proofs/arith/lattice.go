@@ -1,9 +1,6 @@
 package arith
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // A shear renames v + factor*by to v. It maps the integer points one to one, and
 // each row stays the same fact, so it needs no deduction.
@@ -24,8 +21,8 @@ type lattice struct {
 // comes to fix one variable, and the others are ordered so that the directions
 // in which the solutions are thinnest come first. Splitting on those takes few
 // cases (Lenstra's method).
-func (s *solver) changeVariables(p *problem) {
-	rows := slices.Clone(p.rows)
+func (s *solver) changeVariables(p *problem, stalled stall) {
+	rows := append([]row{stalled.low, stalled.high}, p.rows...)
 	var fixed, free []int
 	for _, v := range s.order {
 		span := p.box[v]
@@ -41,37 +38,29 @@ func (s *solver) changeVariables(p *problem) {
 			rows = append(rows, s.highRow(v, span.high))
 		}
 	}
-	height := len(rows) + len(p.apart) + len(free)
+	all := slices.Concat(rows, p.apart)
+	height := len(all) + len(free)
 	if s.steps -= height * (height + len(p.box)) / 4; s.steps < 0 {
 		return
 	}
-	l := lattice{solver: s, columns: make([][]num, len(p.box)), weights: make([]float64, height)}
-	for v := range l.columns {
-		l.columns[v] = make([]num, height)
-	}
-	all := slices.Concat(rows, p.apart)
-	for i, r := range all {
-		for _, t := range r.terms {
-			l.columns[t.v][i] = t.factor
-		}
-	}
-	for i, v := range free { // these keep the columns independent
-		l.columns[v][len(all)+i], l.weights[len(all)+i] = one, 0x1p-140
-	}
+	l := s.newLattice(p, all, free)
+	gaps := s.gaps(stalled)
 	for i, r := range rows {
 		width, opposite := widthOf(r, rows, p.box)
-		if opposite < i {
-			continue
+		if i < len(gaps) {
+			width = min(width, gaps[i])
 		}
-		if l.weights[i] = 1 / (width + 1); width <= 0 {
-			l.weights[i] = 0
-			if v := l.isolate(i, free); v != absent {
-				fixed = append(fixed, v)
-				free = slices.DeleteFunc(free, func(other int) bool { return other == v })
-			}
+		if opposite < i {
+			continue // the other side stands for both
+		}
+		if width > 0 {
+			l.weights[i] = 1 / (width + 1)
+		} else if v := l.isolate(i, free); v != absent {
+			fixed = append(fixed, v)
+			free = slices.DeleteFunc(free, func(other int) bool { return other == v })
 		}
 	}
-	slices.Reverse(free)
+	slices.Reverse(free) // a short column is a wide direction
 	l.reduce(free)
 	slices.Reverse(free)
 
@@ -85,6 +74,34 @@ func (s *solver) changeVariables(p *problem) {
 	}
 	p.rows, p.apart = slices.Clip(all[:len(rows)]), all[len(rows):]
 	p.shears, p.order = l.shears, append(fixed, free...)
+}
+
+// newLattice gives the rows no weight yet. Below them it adds a very light row for
+// each free variable, which keeps the columns independent.
+func (s *solver) newLattice(p *problem, rows []row, free []int) *lattice {
+	height := len(rows) + len(free)
+	l := &lattice{s, make([][]num, len(p.box)), make([]float64, height), slices.Clone(p.shears)}
+	for v := range l.columns {
+		l.columns[v] = make([]num, height)
+	}
+	for i, r := range rows {
+		for _, t := range r.terms {
+			l.columns[t.v][i] = t.factor
+		}
+	}
+	for i, v := range free {
+		l.columns[v][len(rows)+i], l.weights[len(rows)+i] = one, 0x1p-140
+	}
+	return l
+}
+
+// gaps returns how far each stalled row can rise before the other stops it. They
+// show a thin direction that no pair of given rows may show.
+func (s *solver) gaps(stalled stall) [2]float64 {
+	up, low := s.evaluate(stalled.low, stalled.v)
+	down, high := s.evaluate(stalled.high, stalled.v)
+	gap := high.mul(up).sub(low.mul(down)).float()
+	return [2]float64{max(1, -gap/down.float()), max(1, gap/up.float())}
 }
 
 // widthOf estimates the most that r can be. It also returns the index of the row
@@ -121,7 +138,8 @@ func (l *lattice) subtract(from int, factor num, v int) {
 	for i, n := range l.columns[v] {
 		if !n.isZero() {
 			target[i] = target[i].add(n.mul(minus))
-			l.steps -= 1 + target[i].bitLen()/128*16
+			l.steps--
+			l.payFor(target[i])
 		}
 	}
 	l.steps -= len(target) / 8
@@ -156,69 +174,6 @@ func (l *lattice) isolate(row int, free []int) int {
 	return absent
 }
 
-// reduce makes the weighted columns of the given variables short and nearly
-// orthogonal, and puts the shortest first (the LLL algorithm). Floating point only
-// guides it: an error there costs time, never truth.
-func (l *lattice) reduce(basis []int) {
-	var weighted []int
-	for i, weight := range l.weights {
-		if weight > 0 {
-			weighted = append(weighted, i)
-		}
-	}
-	orthogonal := make([][]float64, len(basis))
-	for k := range orthogonal {
-		orthogonal[k] = make([]float64, len(weighted))
-	}
-	squares := make([]float64, len(basis))   // of the orthogonal parts' lengths
-	shadows := make([][]float64, len(basis)) // shadows[k][j] is column k's share of orthogonal[j]
-	project := func(k int) (square float64) {
-		part := orthogonal[k]
-		for i, row := range weighted {
-			part[i] = l.columns[basis[k]][row].float() * l.weights[row]
-		}
-		square, shadows[k] = dot(part, part), shadows[k][:0]
-		for j, other := range orthogonal[:k] {
-			shadow := dot(part, other) / squares[j]
-			shadows[k] = append(shadows[k], shadow)
-			if shadow != 0 {
-				addMultiple(part, -shadow, other)
-			}
-		}
-		squares[k] = dot(part, part)
-		l.steps -= 1 + (k+4)*len(part)/16
-		return square
-	}
-	for k := 0; k < len(basis) && l.steps > 0; {
-		for square := project(k); l.shorten(basis, k, shadows); {
-			before := square
-			if square = project(k); !(square < before/4) {
-				break
-			}
-		}
-		if k > 0 && squares[k] < (0.75-float64(shadows[k][k-1]*shadows[k][k-1]))*squares[k-1] {
-			basis[k-1], basis[k] = basis[k], basis[k-1]
-			k--
-		} else {
-			k++
-		}
-	}
-}
-
-// shorten takes from column k the nearest whole multiple of each earlier one, and
-// reports whether that changed it.
-func (l *lattice) shorten(basis []int, k int, shadows [][]float64) (changed bool) {
-	for j := k - 1; j >= 0; j-- {
-		if size := math.Abs(shadows[k][j]); size > 0.51 && size < math.MaxFloat64 {
-			whole := math.Round(shadows[k][j])
-			l.subtract(basis[k], fromFloat(whole), basis[j])
-			addMultiple(shadows[k][:j], -whole, shadows[j])
-			changed = true
-		}
-	}
-	return changed
-}
-
 func (l *lattice) termsOf(row int) []term {
 	terms := l.terms.take(len(l.columns))
 	for v, column := range l.columns {
@@ -227,20 +182,4 @@ func (l *lattice) termsOf(row int) []term {
 		}
 	}
 	return terms
-}
-
-// The conversions in dot and addMultiple forbid fused multiply-adds, so that every
-// processor rounds alike and verdicts repeat.
-
-func dot(a, b []float64) (sum float64) {
-	for i, x := range a {
-		sum += float64(x * b[i])
-	}
-	return sum
-}
-
-func addMultiple(to []float64, factor float64, from []float64) {
-	for i := range to {
-		to[i] += float64(factor * from[i])
-	}
 }

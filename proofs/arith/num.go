@@ -1,7 +1,6 @@
 package arith
 
 import (
-	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
@@ -102,10 +101,12 @@ func (a num) cmp(b num) int {
 	switch {
 	case a.huge != nil || b.huge != nil:
 		return a.big().Cmp(b.big())
-	case a.hi != b.hi:
-		return cmp.Compare(a.hi, b.hi)
+	case a == b:
+		return 0
+	case a.hi < b.hi || a.hi == b.hi && a.lo < b.lo:
+		return -1
 	}
-	return cmp.Compare(a.lo, b.lo)
+	return 1
 }
 
 func (a num) neg() num {

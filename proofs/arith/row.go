@@ -41,6 +41,9 @@ type problem struct {
 	apart  []row      // sums that are not zero
 	shears []shear    // how the variables have been changed
 	order  []int      // in which to assign the variables, once they have been changed
+
+	narrowing   bool // whether to spend time on narrowing the box before each search
+	justChanged bool // whether the variables have been changed since the last split
 }
 
 // contradictory reports whether r says that a negative number is not negative.
@@ -93,9 +96,7 @@ func (s *solver) rounded(terms []term, constant num, premises []premise) row {
 	divisor := commonFactor(terms)
 	for i, t := range terms {
 		terms[i].factor = t.factor.div(divisor)
-		if t.factor.huge != nil {
-			s.steps -= t.factor.bitLen() / 4
-		}
+		s.payFor(t.factor)
 	}
 	s.steps -= 1 + len(terms)
 	return row{terms, constant.div(divisor), s.combine(premises, divisor)}

@@ -23,9 +23,10 @@ type exclusion struct {
 }
 
 // A stall is why search could not go on: a sum that it could not keep from being
-// zero, or else two rows with no integer between them for their last variable.
+// zero, or else two rows with no integer between them for their last variable v.
 type stall struct {
 	sum, low, high row
+	v              int
 }
 
 // search assigns the variables in order. When two rows leave a variable no value,
@@ -64,12 +65,12 @@ func (s *solver) search(p *problem) (Verdict, stall) {
 			return Refuted, stall{}
 		}
 		if _, sum := s.evaluate(learnt, absent); !sum.negative() {
-			return Unknown, stall{low: low, high: high}
+			return Unknown, stall{low: low, high: high, v: v}
 		}
 		at = s.levelOfRow(learnt)
 		if len(learnt.terms) > 1 {
 			s.levels[at].rows = append(s.levels[at].rows, learnt)
-		} else if s.narrow(learnt, p.box) == emptied {
+		} else if !s.narrow(learnt, p) {
 			return Refuted, stall{}
 		}
 	}
@@ -113,14 +114,11 @@ func (s *solver) orderByFactors(p *problem) {
 		}
 	}
 	for v, factorBits := range s.keys {
-		widthBits := most
-		if p.box[v].finite() {
-			widthBits = min(p.box[v].width().bitLen(), most)
-		}
-		if widthBits == 0 {
+		scale := p.box[v].scale()
+		if scale == 0 {
 			factorBits = most
 		}
-		s.keys[v] = (most-factorBits)<<48 | uint64(widthBits)<<32 | uint64(v)
+		s.keys[v] = (most-factorBits)<<48 | uint64(scale)<<32 | uint64(v)
 	}
 	slices.Sort(s.keys)
 	for _, key := range s.keys {
@@ -147,6 +145,7 @@ func (s *solver) evaluate(r row, v int) (factor, rest num) {
 			rest = rest.add(t.factor.mul(value))
 		}
 	}
+	s.payFor(rest)
 	return factor, rest
 }
 
