@@ -16,11 +16,12 @@ func (r *resolver) fact(first *expression, rest []*comparison) *formulae.Formula
 	facts := make([]*formulae.Formula, len(rest))
 	at, left := first.start(), r.term(first)
 	for i, c := range rest {
+		if c.Relation.Value == "in" {
+			panic(errorAt(c.Relation, Malformed, `"in" cannot be part of a chain`))
+		}
 		right := r.term(c.Right)
 		a, b, op := left, right, formulae.OpLess
 		switch c.Relation.Value {
-		case "in":
-			panic(errorAt(c.Relation, Malformed, `"in" cannot be part of a chain`))
 		case "==":
 			op = formulae.OpEqual
 		case "!=":

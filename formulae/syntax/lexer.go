@@ -115,7 +115,7 @@ func (s *scanner) Next() (token, error) {
 }
 
 func (s *scanner) nest(t token) error {
-	if t.Value != "." && s.last.Value != "." {
+	if t.Value != "." && t.Value != "[" && s.last.Value != "." {
 		s.steps = 0
 	}
 	afterCode := s.last.Value == "code"

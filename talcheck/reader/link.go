@@ -3,7 +3,6 @@ package reader
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/formulae/syntax"
@@ -18,29 +17,22 @@ type linker struct {
 	scope   *syntax.Scope
 	faults  faults
 
-	labels       map[label]int32 // to indexes of blocks
-	types        []occurrence    // by block
-	hints        []occurrence
-	phrases      phrases
-	defs, lemmas []syntax.Text
+	global, local labels
+	types         []occurrence // by block
+	hints         []occurrence
+	phrases       phrases
+	defs, lemmas  []syntax.Text
 
 	// Where the linker stands.
 	inBlock   bool
 	proc      *item   // the open one, or nil
-	locality  int32   // of dotted labels
 	enclosing *phrase // whose variables local annotations may mention
-}
-
-// A label's locality is 0 if it is global.
-type label struct {
-	locality int32
-	name     string
 }
 
 func newLinker(set *machine.InstructionSet, text string) *linker {
 	return &linker{
 		text: text, program: &machine.Program{Set: set, Main: -1},
-		scope: syntax.NewScope(set.Dialect), locality: 1,
+		scope: syntax.NewScope(set.Dialect), local: labels{blocks: map[string]int32{}},
 	}
 }
 
@@ -52,13 +44,15 @@ func (l *linker) link(ctx context.Context, chunks []*chunk) (all faults) {
 		all = append(all, c.faults...)
 	}
 	l.program.Blocks, l.types = make([]machine.Block, 0, blocks), make([]occurrence, 0, blocks)
-	l.labels = make(map[label]int32, blocks)
+	l.global.blocks = make(map[string]int32, blocks/2)
 	for _, c := range chunks {
 		l.linkChunk(c)
 	}
 	l.closeProc()
 	l.closeBlock(false)
-	return slices.Concat(all, l.faults, l.resolveOperands(chunks), l.declare(), l.annotate(ctx))
+	l.resolve(&l.local)
+	l.resolve(&l.global)
+	return slices.Concat(all, l.faults, l.local.faults, l.global.faults, l.declare(), l.annotate(ctx))
 }
 
 func (l *linker) linkChunk(c *chunk) {
@@ -86,13 +80,18 @@ func (l *linker) linkChunk(c *chunk) {
 			}
 			l.closeBlock(false)
 			l.proc, l.enclosing = nil, nil
-			l.locality++
+			l.closeLocality()
 		case defItem:
 			l.defs = append(l.defs, it.text.text(l.text))
 		case lemmaItem:
 			l.lemmas = append(l.lemmas, it.text.text(l.text))
 		case operandItem:
-			c.code[it.at].Immediate = int64(l.locality) // until all labels are known
+			use := use{&c.code[it.at], it.name, -1}
+			if i > 0 && c.items[i-1].kind == withItem {
+				use.hint = len(l.hints) - 1
+			}
+			table := l.labelsFor(it.name.in(l.text))
+			table.uses = append(table.uses, use)
 		default:
 			c.code[it.at].Immediate = int64(len(l.hints))
 			l.hints = append(l.hints, l.phrases.add(it.kind, it.text.text(l.text), l.hintScope(), nil))
@@ -118,7 +117,7 @@ func (l *linker) openLabel(it *item) {
 	case text.Body != "" || name == "main":
 		if annotation = l.phrases.add(labelItem, text, nil, nil); l.proc == nil {
 			l.enclosing = annotation.phrase
-			l.locality++
+			l.closeLocality()
 		}
 	}
 	l.closeBlock(true)
@@ -130,7 +129,7 @@ func (l *linker) openProc(it *item) {
 	l.closeBlock(false)
 	annotation := l.phrases.add(procItem, it.text.text(l.text), nil, nil)
 	l.proc, l.enclosing = it, annotation.phrase
-	l.locality++
+	l.closeLocality()
 	l.openBlock(it, annotation)
 	if set := l.program.Set; set.Convention == nil {
 		l.faults.add(diag.Misplaced, it.name, "%s has no procs; write a label with an annotation", set.Dialect.Name)
@@ -145,11 +144,11 @@ func (l *linker) closeProc() {
 
 func (l *linker) openBlock(it *item, annotation occurrence) {
 	name, index := it.name.in(l.text), len(l.program.Blocks)
-	key := labelIn(l.locality, name)
-	if earlier, ok := l.labels[key]; ok && name != "" {
+	table := l.labelsFor(name)
+	if earlier, ok := table.blocks[name]; ok && name != "" {
 		l.faults.add(diag.Duplicate, it.name, "label %s is declared twice", syntax.Quote(name)).cite(l.program.Blocks[earlier].Pos)
 	} else {
-		l.labels[key] = int32(index)
+		table.blocks[name] = int32(index)
 	}
 	if l.scope.IsRegister(name) || name == "nil" {
 		l.faults.add(diag.ReservedName, it.name, "%s is an operand of its own, and cannot name a label", syntax.Quote(name))
@@ -165,53 +164,6 @@ func (l *linker) closeBlock(runsOn bool) {
 	if l.inBlock {
 		l.program.Blocks[len(l.program.Blocks)-1].RunsOn, l.inBlock = runsOn, false
 	}
-}
-
-func isLocal(name string) bool { return strings.HasPrefix(name, ".") }
-
-func labelIn(locality int32, name string) label {
-	if isLocal(name) {
-		return label{locality, name}
-	}
-	return label{0, name}
-}
-
-// resolveOperands points label operands, and the hints about them, at their blocks.
-func (l *linker) resolveOperands(chunks []*chunk) (errs faults) {
-	for _, c := range chunks {
-		for i, it := range c.items {
-			if it.kind != operandItem {
-				continue
-			}
-			in, name := &c.code[it.at], it.name.in(l.text)
-			locality := int32(in.Immediate)
-			block, ok := l.labels[labelIn(locality, name)]
-			if in.Immediate = int64(block); !ok {
-				f := errs.add(diag.UnknownLabel, it.name, "unknown label %s", syntax.Quote(name))
-				f.word, f.candidates = name, func() []string { return l.visibleLabels(locality) }
-			} else if i > 0 && c.items[i-1].kind == withItem {
-				target, hint := l.types[block].phrase, &l.hints[c.code[it.at-1].Immediate]
-				if target == nil {
-					errs.add(diag.BadOperands, it.name, `%s has no annotation, so no variables for "with"`, syntax.Quote(name))
-				}
-				*hint = l.phrases.add(withItem, syntax.Text{Pos: hint.pos, Body: hint.text}, hint.outer, target)
-			}
-		}
-	}
-	return errs
-}
-
-// visibleLabels lists the names that an operand might have meant.
-func (l *linker) visibleLabels(locality int32) (names []string) {
-	for key := range l.labels {
-		if key.locality == 0 || key.locality == locality {
-			names = append(names, key.name)
-		}
-	}
-	for _, register := range l.program.Set.Dialect.Registers {
-		names = append(names, register.Name)
-	}
-	return names
 }
 
 // declare reads the definitions and the lemmas.
