@@ -15,6 +15,7 @@ import (
 const (
 	MaxDepth     = 1000      // of brackets, binders, wands and paths together
 	MaxTokens    = 4_000_000 // participle keeps them all
+	MaxOperators = 999_999   // and commas; participle repeats no more often
 	MaxDigits    = 64        // of a number
 	MaxMonomials = 100       // distinct variables in a sum
 )
@@ -76,6 +77,7 @@ var reserves = [...][2]string{{"more<", "more<"}, {"more>", "more>"}, {"more←"
 type scanner struct {
 	Text
 	offset, count int
+	operators     int
 	last          token
 	open          []bracket
 	depth         int // of the brackets, and of the binders and wands within them
@@ -103,13 +105,16 @@ func (s *scanner) Next() (token, error) {
 	}
 	s.offset = start + length
 	t := token{Type: class, Value: value, Pos: lexer.Position{Offset: int(s.Pos) + start, Column: int(s.Pos) + s.offset}}
+	if class == infix || class == relation || value == "," {
+		s.operators++
+	}
 	switch s.count++; {
 	case class == 0:
 		return t, errorAt(t, Malformed, "unexpected character %s", Quote(value))
 	case class == number && length > MaxDigits:
 		return t, errorAt(t, TooLarge, "a number has more than %d digits", MaxDigits)
-	case s.count > MaxTokens:
-		return t, errorAt(t, TooLarge, "a formula has more than %d tokens", MaxTokens)
+	case s.count > MaxTokens || s.operators > MaxOperators:
+		return t, errorAt(t, TooLarge, "a formula has more than %d tokens or %d operators", MaxTokens, MaxOperators)
 	}
 	return t, s.nest(t)
 }
