@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
@@ -129,9 +129,7 @@ func parseInteger(text string) (int64, error) {
 	return int64(bits), err
 }
 
-func isNamePart(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_.'$", r)
-}
+func isNamePart(r rune) bool { return formulae.ContinuesName(r) || r == '.' || r == '$' }
 
 func format(in *machine.Instruction, label string) string {
 	name := definitions[in.Opcode].name

@@ -98,7 +98,7 @@ func (s slot) samples(width machine.Width) []string {
 		low, high := s.limits(width, machine.InRegister)
 		integers := []int64{0, 1, -1, low, high}
 		if s.kinds&onlyCL != 0 {
-			integers = []int64{0, 1, 3, 8, 9, 16, 31, 32, 33, 64, high}
+			integers = []int64{0, 1, 2, 8, 9, 16, 31, 32, 33, 64, high}
 		} else if s.kinds&unsigned != 0 {
 			integers = []int64{0, 8}
 		}

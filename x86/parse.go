@@ -2,6 +2,9 @@ package x86
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/talcheck/tal/semantics/machine"
 )
@@ -29,6 +32,29 @@ const (
 )
 
 func parse(text string, in *machine.Instruction) (string, *machine.SyntaxError) {
+	label, err := parsePlain(text, in)
+	if (err != nil || label != "") && strings.ContainsFunc(text, isOddSpace) {
+		return parsePlain(plainSpaces(text), in)
+	}
+	return label, err
+}
+
+// isOddSpace finds spaces such as the no-break ones in text pasted from a page.
+// Where parsePlain meets one, it fails or takes it for part of a label.
+func isOddSpace(r rune) bool { return r != ' ' && r != '\t' && unicode.IsSpace(r) }
+
+// plainSpaces replaces odd spaces, and keeps every offset.
+func plainSpaces(text string) string {
+	plain := []byte(text)
+	for i, r := range text {
+		if isOddSpace(r) {
+			copy(plain[i:i+utf8.RuneLen(r)], "   ")
+		}
+	}
+	return string(plain)
+}
+
+func parsePlain(text string, in *machine.Instruction) (string, *machine.SyntaxError) {
 	p := parser{text: text, in: in}
 	m := p.word()
 	if m.class != mnemonicWord {
