@@ -1,0 +1,110 @@
+package bench
+
+import (
+	"errors"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/talcheck/tal/semantics/interp"
+	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/reader"
+)
+
+func generate(t *testing.T, options Options) (tal, assembly string, size Size) {
+	t.Helper()
+	var typed, plain strings.Builder
+	size, err := Write(&typed, &plain, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return typed.String(), plain.String(), size
+}
+
+var (
+	instructionLine = regexp.MustCompile(`(?m)^    .*`)
+	clauseLine      = regexp.MustCompile(`(?m)^  (requires|ensures) .*`)
+)
+
+func countDistinct(lines []string) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(lines))))
+}
+
+func TestShape(t *testing.T) {
+	tal, assembly, size := generate(t, Options{Instructions: 20_000, Seed: 1})
+	code := instructionLine.FindAllString(tal, -1)
+	if len(code) != size.Instructions || size.Instructions < 20_000 || size.Instructions > 20_200 {
+		t.Errorf("%d instructions, counted as %d", len(code), size.Instructions)
+	}
+	if !slices.Equal(code, instructionLine.FindAllString(assembly, -1)) {
+		t.Error("the renderings hold different code")
+	}
+	if mean := size.Instructions / size.Procs; mean < 27 || mean > 30 {
+		t.Errorf("%d instructions a proc", mean)
+	}
+	if n := countDistinct(clauseLine.FindAllString(tal, -1)); n < 24 || n > 60 {
+		t.Errorf("%d wordings", n)
+	}
+
+	distinct, same, _ := generate(t, Options{Instructions: 20_000, Seed: 1, Distinct: true})
+	if clauses := clauseLine.FindAllString(distinct, -1); countDistinct(clauses) != 2*size.Procs-1 {
+		t.Errorf("%d distinct clauses in %d procs", countDistinct(clauses), size.Procs)
+	}
+	if same != assembly {
+		t.Error("the same seed gave other code")
+	}
+}
+
+// interpret returns the result of a generated program, which must not get stuck.
+func interpret(t *testing.T, tal string) int64 {
+	t.Helper()
+	program, faults := reader.Read(t.Context(), diag.NewSource("bench.tal", []byte(tal)))
+	if len(faults) > 0 {
+		t.Fatal(faults[0])
+	}
+	outcome := interp.Run(t.Context(), program, interp.Options{})
+	if outcome.Status != interp.Halted {
+		t.Fatalf("%v: %s\n%s", outcome.Status, outcome.Reason, tal)
+	}
+	return outcome.Result
+}
+
+func TestProgramsRun(t *testing.T) {
+	for seed := range uint64(300) {
+		tal, _, _ := generate(t, Options{Instructions: int(seed), Seed: seed, Distinct: seed%2 == 0})
+		interpret(t, tal)
+	}
+}
+
+func TestRenderingsGiveOneResult(t *testing.T) {
+	if _, err := exec.LookPath("cc"); err != nil || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
+		t.Skip("no amd64 Linux toolchain on this machine")
+	}
+	for seed := range uint64(5) {
+		tal, assembly, _ := generate(t, Options{Instructions: 2000, Seed: seed})
+		executable := filepath.Join(t.TempDir(), "bench")
+		cc := exec.Command("cc", "-o", executable, "-x", "assembler", "-")
+		cc.Stdin = strings.NewReader(assembly)
+		if output, err := cc.CombinedOutput(); err != nil {
+			t.Fatalf("cc: %v\n%s", err, output)
+		}
+		native := exec.Command(executable)
+		err := native.Run()
+		if want := int(uint8(interpret(t, tal))); native.ProcessState.ExitCode() != want {
+			t.Errorf("seed %d ends with %v, want status %d", seed, err, want)
+		}
+	}
+}
+
+func TestWriteReportsErrors(t *testing.T) {
+	r, closed := io.Pipe()
+	r.Close()
+	if _, err := Write(io.Discard, closed, Options{}); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("got %v", err)
+	}
+}
