@@ -1,0 +1,149 @@
+package semantics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// A Verdict is an answer that may be Unknown, where a bound keeps it from being
+// exact. Verdicts are ordered so that min is "and" and max is "or".
+type Verdict uint8
+
+const (
+	No Verdict = iota
+	Unknown
+	Yes
+)
+
+func (v Verdict) String() string { return [...]string{"no", "unknown", "yes"}[v] }
+
+func verdict(b bool) Verdict {
+	if b {
+		return Yes
+	}
+	return No
+}
+
+// Bounds limit searches. A zero field asks for the default.
+type Bounds struct {
+	// Steps is the budget of one question of satisfaction: 100,000.
+	Steps int
+	// Depth is how many code types inside one another are unrolled: 2.
+	Depth int
+	// Size is the greatest size of an enumerated state: 6. The size counts the
+	// ways in which a state departs from the plainest: each further cell, each
+	// alias, each other value and each later arm of a choice.
+	Size int
+	// Cells is the most that an enumeration gives to one formula variable or
+	// to top, beyond those that formulae name: 3.
+	Cells int
+	// Tries is the number of candidates after which an enumeration ends: 20,000.
+	Tries int
+}
+
+// A Model gives formulae their meaning. Only the Dialect must be set. Using a
+// Model does not change it.
+type Model struct {
+	Dialect *formulae.Dialect
+	Bounds  Bounds
+	// Constants are the cells that no one owns, which [readable(l, n, τ)] describes.
+	Constants Memory
+	// Program has the annotations of the labels that are not Outside.
+	Program *machine.Program
+	// Code judges whether a label is safe to jump to from every memory of a
+	// precondition. Where it is nil or answers Unknown, the precondition must
+	// entail the label's annotation. A return address has none.
+	Code func(label Label, precondition Closure) Verdict
+}
+
+// Satisfies decides m ⊨ f @ p. It answers Unknown if it needs a variable that
+// the valuation lacks.
+func (model Model) Satisfies(m Memory, f *formulae.Formula, p Place, valuation Valuation) Verdict {
+	s, g := model.search(), Closure{f, valuation}.goal()
+	g.at = p
+	return s.attempt(func() Verdict { return s.holds(g, m) })
+}
+
+// Fits decides whether a machine's memory fits an annotation: whether it
+// satisfies it without some cells of dead regions.
+func (model Model) Fits(m Memory, annotation Closure) Verdict {
+	dead := slices.DeleteFunc(slices.Clone(m), func(s Span) bool {
+		status, _ := m.Read(s.Start.prefix(1), model.Dialect.Word)
+		return status.Kind != IsDead || s.Start.prefix(1).Atom.Register != 0
+	})
+	s, g := model.search(), annotation.goal()
+	return s.attempt(func() Verdict {
+		return s.anyPart(dead, func(dropped Memory) Verdict { return s.holds(g, m.Without(dropped)) })
+	})
+}
+
+// Entails decides whether every memory of left satisfies right, both seen from
+// the root. It answers Yes only where it can try them all.
+func (model Model) Entails(left, right Closure) Verdict {
+	s := model.search()
+	return s.attempt(func() Verdict { return s.entails(left.goal(), right.goal(), nil, wandTries) })
+}
+
+// A search holds what the questions of one call share.
+type search struct {
+	Model
+	steps, depth int
+	unfoldings   map[*formulae.Formula]*formulae.Formula
+	// trail lists the bindings that have been fixed, so that they can be reopened.
+	trail []*binding
+	question
+}
+
+// A question asks whether a memory satisfies a goal without open variables.
+type question struct {
+	root    goal
+	memory  Memory
+	pending []claim
+}
+
+func (model Model) search() *search {
+	b := model.Bounds
+	model.Bounds = Bounds{cmp.Or(b.Steps, 100_000), cmp.Or(b.Depth, 2), cmp.Or(b.Size, 6), cmp.Or(b.Cells, 3), cmp.Or(b.Tries, 20_000)}
+	return &search{Model: model, unfoldings: map[*formulae.Formula]*formulae.Formula{}}
+}
+
+// giveUp is the panic of a search that has run out of steps, or of bits.
+type giveUp struct{}
+
+// attempt answers a question with a new budget.
+func (s *search) attempt(answer func() Verdict) (v Verdict) {
+	s.steps, s.depth, s.trail = s.Bounds.Steps, s.Bounds.Depth, s.trail[:0]
+	defer func() {
+		switch r := recover(); r {
+		case nil:
+		case giveUp{}, formulae.ErrOverflow:
+			v = Unknown
+		default:
+			panic(r)
+		}
+	}()
+	return answer()
+}
+
+func (s *search) spend() {
+	if s.steps--; s.steps < 0 {
+		panic(giveUp{})
+	}
+}
+
+// unfold returns the body of the definition that g calls.
+func (s *search) unfold(g goal) goal {
+	s.spend()
+	body, ok := s.unfoldings[g.Formula]
+	if !ok {
+		body = g.Unfold()
+		s.unfoldings[g.Formula] = body
+	}
+	if g.Def.Recursive {
+		g.unfolded++
+	}
+	return g.with(body)
+}
