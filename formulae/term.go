@@ -33,6 +33,8 @@ type Var struct {
 	Kind Kind
 	// Constant marks an atom that differs from every other constant atom.
 	Constant bool
+	// Fresh marks a variable that a rule of the kernel introduced.
+	Fresh bool
 	// Register is one more than the number of the register that the atom
 	// names, or 0.
 	Register uint8

@@ -127,7 +127,7 @@ func (c *Context) refute(goal *Fact) bool {
 // arithmetical reports whether a fact in normal form is one about integers.
 func (f Fact) arithmetical() bool {
 	if f.Op == formulae.OpAligned {
-		return f.A.IsPlace()
+		return f.A.IsPlace() || f.A.Head() == nil
 	}
 	_, comparable := f.A.Distance(f.B)
 	return comparable && f.Op != formulae.OpAt

@@ -59,11 +59,16 @@ func (c *Context) eliminateStar(l Line, parts []*formulae.Formula, p formulae.Te
 	}
 }
 
+// Alone reports whether a line is all of its group.
+func (c *Context) Alone(l Line) bool {
+	h := c.get(l)
+	return h.group != 0 && c.lines[h.group].members == 1 && h.prev == 0 && h.next == 0
+}
+
 // Ungroup rewrites a group of one hypothesis to that hypothesis.
 func (c *Context) Ungroup(l Line) {
-	h := *c.get(l)
-	require(h.group != 0 && c.lines[h.group].members == 1 && h.prev == 0 && h.next == 0, "Ungroup: the line is not alone in a group")
-	group := c.lines[h.group]
+	require(c.Alone(l), "Ungroup: the line is not alone in a group")
+	group := c.lines[c.lines[l].group]
 	c.edit(l).group = group.group
 	c.link(group.prev, l)
 	c.link(l, group.next)

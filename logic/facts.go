@@ -71,7 +71,7 @@ func (c *Context) newVar(name string, kind formulae.Kind) *formulae.Var {
 		c.unused = make([]formulae.Var, 64)
 	}
 	v := c.unused[0].Init(name, kind)
-	v.Index, c.unused = int32(len(c.fresh)), c.unused[1:]
+	v.Fresh, v.Index, c.unused = true, int32(len(c.fresh)), c.unused[1:]
 	c.fresh = append(c.fresh, variable{Var: v})
 	return v
 }
@@ -193,7 +193,8 @@ func (c *Context) evaluate(f Fact) (holds, plain bool) {
 	case formulae.OpAt:
 		return f.A.IsPlace(), f.A.IsPlace() || f.A.Head() == nil
 	case formulae.OpAligned:
-		return false, false
+		holds = f.A.Head() == nil && Divides(f.B.Offset, f.A)
+		return holds, holds
 	}
 	if f.A.Head() != nil || f.B.Head() != nil {
 		distance, ok := f.A.Distance(f.B)

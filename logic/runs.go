@@ -93,7 +93,7 @@ func (c *Context) Measure(l Line) {
 			c.assume(Fact{c.Size(f), formulae.OpLessEqual, formulae.Number(longestRun)})
 		}
 	}
-	if _, _, solid := c.Bounds(l); solid {
+	if _, _, solid := c.Bounds(l); solid && !p.IsRoot() {
 		c.assume(Fact{A: Prefixes(p)[0], Op: formulae.OpAt})
 	}
 }
@@ -213,19 +213,42 @@ func (c *Context) Shrink(reserve, l Line) Line {
 // Neighbours learns that a solid run ends where the next one starts. Nothing
 // follows more>, and nothing precedes more<.
 func (c *Context) Neighbours(l Line) {
+	seam, ok := c.seam(l)
+	require(ok, "Neighbours: a side may be empty, or have another parent")
+	c.assume(seam)
+}
+
+// Meets reports whether Neighbours applies to a line.
+func (c *Context) Meets(l Line) bool {
+	_, ok := c.seam(l)
+	return ok
+}
+
+func (c *Context) seam(l Line) (seam Fact, ok bool) {
+	next := c.get(l).next
 	_, end, leftSolid := c.Bounds(l)
-	start, _, rightSolid := c.Bounds(c.lines[l].next)
-	require(leftSolid && rightSolid, "Neighbours: a side may be empty")
-	if c.Formula(l).Op == formulae.OpAbove || c.Formula(c.lines[l].next).Op == formulae.OpBelow {
-		c.closed = true
-		return
+	start, _, rightSolid := c.Bounds(next)
+	if !leftSolid || !rightSolid {
+		return seam, false
 	}
-	left, right := Prefixes(end.Plus(-1)), Prefixes(start)
-	depth := min(len(left), len(right)) - 1
-	require(depth >= 0, "Neighbours: a run is at the root")
-	last, first := left[depth], right[depth]
-	require(last.IsPlace() && first.IsPlace() && c.Same(last.Parent(), first.Parent()), "Neighbours: the runs may have different parents")
-	c.assume(Fact{last.Plus(1), formulae.OpEqual, first})
+	if c.Formula(l).Op == formulae.OpAbove || c.Formula(next).Op == formulae.OpBelow {
+		return Fact{Op: formulae.OpNotEqual}, true
+	}
+	last, first := end.Plus(-1), start
+	for depth(last) > depth(first) {
+		last = last.Parent()
+	}
+	for depth(first) > depth(last) {
+		first = first.Parent()
+	}
+	return Fact{last.Plus(1), formulae.OpEqual, first}, last.IsPlace() && first.IsPlace() && c.Same(last.Parent(), first.Parent())
+}
+
+func depth(p formulae.Term) (names int) {
+	for ; !p.IsRoot(); p = p.Parent() {
+		names++
+	}
+	return names
 }
 
 // Separate learns that two solid runs start at different places. If one starts

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/talcheck/tal/talcheck/diag"
+)
+
+type checkCommand struct {
+	Files []string `arg:"" name:"file" help:"Programs to check; - is standard input."`
+}
+
+func (c *checkCommand) Run(s *session) error {
+	s.records = []diag.Record{}
+	for _, name := range c.Files {
+		before := len(s.diagnostics)
+		program := s.read(name)
+		if program == nil {
+			continue
+		}
+		safe, err := s.check(program)
+		switch faults := s.diagnostics[before:]; {
+		case err != nil:
+			return err
+		case safe:
+			s.summarize("%s: ok, %s in %s", name, count(program.Instructions(), "instruction"), count(len(program.Blocks), "block"))
+		case diag.Status(faults) == diag.Undecided:
+			s.summarize("%s: undecided, %s", name, count(errorsIn(faults), "error"))
+		default:
+			s.summarize("%s: rejected, %s", name, count(errorsIn(faults), "error"))
+		}
+	}
+	return nil
+}
+
+func errorsIn(diagnostics []diag.Diagnostic) (n int) {
+	for _, d := range diagnostics {
+		if d.Severity == diag.Error {
+			n++
+		}
+	}
+	return n
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/talcheck/tal/talcheck"
+	"github.com/talcheck/tal/talcheck/diag"
+)
+
+// A session is one invocation: its streams, its options and its verdict so far.
+type session struct {
+	ctx            context.Context
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	json           bool
+	options        talcheck.Options
+
+	diagnostics []diag.Diagnostic
+	records     []diag.Record
+}
+
+// report shows diagnostics, and reports whether none is an error.
+func (s *session) report(source *diag.Source, diagnostics ...diag.Diagnostic) bool {
+	s.diagnostics = append(s.diagnostics, diagnostics...)
+	if s.json {
+		s.records = append(s.records, diag.Records(source, diagnostics)...)
+	} else {
+		_ = diag.Render(s.stderr, source, diagnostics) // the status still tells
+	}
+	return diag.Status(diagnostics) == diag.Accepted
+}
+
+// summarize prints a line for people, which JSON leaves out.
+func (s *session) summarize(format string, args ...any) {
+	if !s.json {
+		fmt.Fprintf(s.stdout, format+"\n", args...)
+	}
+}
+
+// flush prints the JSON records so far, as one array.
+func (s *session) flush() {
+	if s.json && s.records != nil {
+		_ = json.NewEncoder(s.stdout).Encode(s.records) // as in report
+	}
+	s.records = nil
+}
+
+// load returns the contents of a file, or of standard input for "-".
+func (s *session) load(name string) (data []byte, ok bool) {
+	var err error
+	if name == "-" {
+		data, err = io.ReadAll(s.stdin)
+	} else {
+		data, err = os.ReadFile(name)
+	}
+	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath {
+		err = pathErr.Err
+	}
+	return data, err == nil || s.report(diag.NewSource(name, nil), diag.Diagnostic{Code: diag.NotText, Message: "cannot read the file: " + err.Error()})
+}
+
+// read returns the program in a file, or reports why there is none.
+func (s *session) read(name string) *talcheck.Program {
+	data, ok := s.load(name)
+	if !ok {
+		return nil
+	}
+	source := diag.NewSource(name, data)
+	program, diagnostics := talcheck.Read(s.ctx, source)
+	s.report(source, diagnostics...)
+	return program
+}
+
+// check reports a program's faults, and whether it has none.
+func (s *session) check(program *talcheck.Program) (safe bool, err error) {
+	diagnostics, err := program.Check(s.ctx, s.options)
+	return s.report(program.Source, diagnostics...) && err == nil, err
+}

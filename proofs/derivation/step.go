@@ -1,0 +1,139 @@
+// Package derivation records rules of the kernel as data, and applies them.
+// It is not trusted: whatever the steps say, only the kernel acts on them.
+package derivation
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/logic/linear"
+)
+
+// A Step is one rule with its choices. It uses the fields that Rule's comment names.
+type Step struct {
+	Rule      Rule
+	Line      logic.Line
+	Lines     []logic.Line
+	N         int
+	Term      formulae.Term
+	Fact      logic.Fact
+	Formula   *formulae.Formula
+	Witnesses []formulae.Arg
+	Plan      logic.Plan
+	Evidence  *linear.Refutation
+}
+
+// A Rule names a method of logic.Context, or marks a point between rules.
+type Rule uint8
+
+const (
+	End      Rule = iota // ends a premise or an answer, which is Line
+	Evidence             // answers the kernel's next question of arithmetic with Evidence
+
+	Open       // Line: every elimination that loses nothing
+	Unfold     // Line
+	Project    // Line, side N
+	Specialize // Line, Witnesses
+	Apply      // Line, Plan
+	Cases      // Line
+	Borrow     // Line, statement N
+	Introduce  // Formula at Term, Plan
+	Conclude   // Plan
+	Suppose    // Fact
+	Absurd
+	Cite       // theorem N
+	Name       // Line
+	Measure    // Line
+	Split      // Line, at Term
+	Vanish     // Line
+	Grow       // Line, by Term
+	Shrink     // Line, and the one of Lines
+	Neighbours // Line
+	Separate   // Line, and the one of Lines
+	Consult    // statement N
+	Discard    // Line, Lines
+	Axiom      // number N, in axioms.go
+	Induct     // see induction.go
+	rules
+)
+
+// Valid reports whether r is one of the rules above.
+func (r Rule) Valid() bool { return r < rules }
+
+// Apply applies the step to c, calling prove for each premise that is a
+// judgment of its own. It returns the line that the rule makes, if any.
+func (s *Step) Apply(c *logic.Context, theorems []*logic.Theorem, prove func()) logic.Line {
+	switch s.Rule {
+	case Open:
+		open(c, s.Line)
+	case Unfold:
+		c.Unfold(s.Line)
+	case Project:
+		c.Project(s.Line, s.N)
+	case Specialize:
+		c.Specialize(s.Line, s.Witnesses)
+	case Apply:
+		return c.Apply(s.Line, s.Plan, prove)
+	case Cases:
+		c.Cases(s.Line, prove)
+	case Borrow:
+		loan, _ := c.Borrow(s.Line, s.N)
+		return loan
+	case Introduce:
+		return c.Introduce(s.Formula, s.Term, s.Plan, prove)
+	case Conclude:
+		c.Conclude(s.Plan, prove)
+	case Suppose:
+		c.Suppose(s.Fact, prove)
+	case Absurd:
+		c.Absurd()
+	case Cite:
+		if s.N < 0 || s.N >= len(theorems) {
+			return c.Cite(nil)
+		}
+		return c.Cite(theorems[s.N])
+	case Name:
+		c.Name(s.Line)
+	case Measure:
+		c.Measure(s.Line)
+	case Split:
+		return c.Split(s.Line, s.Term)
+	case Vanish:
+		c.Vanish(s.Line)
+	case Grow:
+		return c.Grow(s.Line, s.Term)
+	case Shrink:
+		return c.Shrink(s.Line, s.other())
+	case Neighbours:
+		c.Neighbours(s.Line)
+	case Separate:
+		c.Separate(s.Line, s.other())
+	case Consult:
+		return c.Consult(s.N)
+	case Discard:
+		c.Discard(s.Line, s.Lines)
+	case Axiom:
+		return s.applyAxiom(c, prove)
+	case Induct:
+		return s.applyInduction(c, prove)
+	}
+	return 0
+}
+
+func (s *Step) other() logic.Line {
+	if len(s.Lines) != 1 {
+		return 0
+	}
+	return s.Lines[0]
+}
+
+// Clone returns a copy that shares no slice with s.
+func (s *Step) Clone() Step {
+	clone := *s
+	clone.Lines, clone.Witnesses, clone.Plan = slices.Clone(s.Lines), slices.Clone(s.Witnesses), slices.Clone(s.Plan)
+	for i, move := range clone.Plan {
+		clone.Plan[i].Lines, clone.Plan[i].Witnesses = slices.Clone(move.Lines), slices.Clone(move.Witnesses)
+	}
+	return clone
+}

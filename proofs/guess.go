@@ -1,0 +1,319 @@
+package proofs
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
+)
+
+// A stage orders the guesses of a match: those that say most come first, and
+// those that take whatever is left come last.
+type stage uint8
+
+const (
+	pickArm stage = iota
+	pickLine
+	pickPlace
+	examineBox
+	pickReserve
+	pickWitness
+	share
+	recall
+)
+
+func (m *match) stageOf(n int32) stage {
+	switch f := m.nodes[n].formula; {
+	case f.Op == formulae.OpReadable || f.Op == formulae.OpLends:
+		return recall
+	case f.IsFact():
+		return pickWitness
+	case logic.IsRun(f) && (!f.IsType() || m.isOpen(m.resolve(m.nodes[n].place))):
+		return pickPlace
+	case f.Op == formulae.OpChoice || f.IsType() && f.Op != formulae.OpWith:
+		return pickArm
+	case f.Op == formulae.OpMoreDown || f.Op == formulae.OpMoreUp:
+		return pickReserve
+	case f.Op == formulae.OpTop || f.Op == formulae.OpVariable && m.isOpenVar(f.Term.Head()) || m.nodes[n].examined:
+		return share
+	case f.Op == formulae.OpVariable || f.Op == formulae.OpCall:
+		return pickLine
+	}
+	return examineBox
+}
+
+// guess tries the ways to decide one of the nodes that wait.
+func (m *match) guess(pending []int32, then func() bool) bool {
+	n, first := pending[0], m.stageOf(pending[0])
+	for _, other := range pending[1:] {
+		if stage := m.stageOf(other); stage < first {
+			n, first = other, stage
+		}
+	}
+	attempt := func(choose func() outcome) bool { return m.attempt(pending, then, choose) }
+	switch first {
+	case pickArm, pickLine:
+		return m.guessLine(n, attempt) || m.guessRule(n, attempt)
+	case pickPlace:
+		return m.guessPlace(n, attempt)
+	case examineBox:
+		return m.guessLine(n, attempt) || m.examine(n, pending, then)
+	case pickReserve:
+		return m.guessReserve(n, pending, attempt)
+	case pickWitness:
+		return m.guessWitness(n, attempt)
+	case share:
+		return m.share(pending, attempt)
+	}
+	return m.guessStatement(n, attempt)
+}
+
+// An attempter makes a choice and goes on with the match, or else undoes it.
+type attempter = func(choose func() outcome) bool
+
+// guessLine tries each line that is like a node.
+func (m *match) guessLine(n int32, attempt attempter) bool {
+	f := m.nodes[n].formula
+	for _, l := range m.filter(func(l logic.Line) bool { return m.c.Formula(l).Op == f.Op && m.c.Formula(l).Def == f.Def }) {
+		if attempt(func() outcome {
+			if m.unify(m.resolve(m.nodes[n].place), m.c.Place(l)) != done {
+				return failed
+			}
+			if m.align(f, m.c.Formula(l), nil); !m.apply(f).EqualBy(m.c.Formula(l), m.c.Same) {
+				return failed
+			}
+			return m.take(n, byLine, l)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// guessRule tries each introduction rule of a node's connective.
+func (m *match) guessRule(n int32, attempt attempter) bool {
+	switch f := m.nodes[n].formula; {
+	case f.Op == formulae.OpChoice:
+		before := m.Mismatch
+		for i, arm := range f.Parts {
+			if attempt(func() outcome {
+				m.nodes[n].choice = int32(i)
+				return m.divide(n, byArm, arm)
+			}) {
+				return true
+			}
+		}
+		if f.IsType() && m.Mismatch != before && m.Mismatch.progress <= m.progress+1 {
+			m.Mismatch = before
+			m.fail(WrongType, n, m.cell(m.resolve(m.nodes[n].place)))
+		}
+		return false
+	case f.Op == formulae.OpExists:
+		return attempt(func() outcome { return m.enter(n) })
+	case f.Op == formulae.OpCall:
+		return m.guessFold(n, attempt)
+	case f.IsType():
+		return attempt(func() outcome {
+			l := m.cell(m.resolve(m.nodes[n].place))
+			m.align(f, m.c.Formula(l), nil)
+			return m.take(n, byCell, l)
+		})
+	}
+	m.fail(Missing, n)
+	return false
+}
+
+// guessPlace tries the places where a run may start, and else its lengths.
+func (m *match) guessPlace(n int32, attempt attempter) bool {
+	f, place := m.nodes[n].formula, m.resolve(m.nodes[n].place)
+	size := m.resolve(m.c.Size(f))
+	pattern, candidates := place, m.starts(n, size)
+	if !m.isOpen(place) {
+		pattern, candidates = size, m.lengths(n, place)
+	}
+	for _, candidate := range candidates {
+		if attempt(func() outcome { return m.force(pattern, candidate) }) {
+			return true
+		}
+	}
+	m.fail(Missing, n)
+	return false
+}
+
+// force is unify that does not wait: it sets all integer unknowns but one to 0.
+func (m *match) force(pattern, term formulae.Term) outcome {
+	for {
+		result := m.unify(m.resolve(pattern), term)
+		if result != waiting {
+			return result
+		}
+		var open *formulae.Var
+		m.resolve(pattern).Mentions(func(v *formulae.Var) bool {
+			if v.Kind == formulae.KindInteger && m.isOpenVar(v) {
+				open = v
+			}
+			return false
+		})
+		m.bind(m.unknown(open).number, formulae.Arg{})
+	}
+}
+
+// starts returns where a run may start: next to its neighbours, or where a line does.
+func (m *match) starts(n int32, size formulae.Term) (places []formulae.Term) {
+	add := func(place formulae.Term) {
+		if place.Head() != nil && !m.isOpen(place) && !slices.ContainsFunc(places[:min(len(places), 2)], place.Equal) {
+			places = append(places, place)
+		}
+	}
+	f := m.nodes[n].formula
+	if l := m.neighbour(n, left); l != 0 {
+		_, end, _ := m.c.Bounds(l)
+		add(end)
+	}
+	if l := m.neighbour(n, right); l != 0 && f.Op != formulae.OpAbove {
+		if start, _, _ := m.c.Bounds(l); f.Op == formulae.OpBelow {
+			add(start)
+		} else {
+			add(start.Sub(size))
+		}
+	}
+	for _, l := range m.filter(func(l logic.Line) bool { return logic.IsRun(m.c.Formula(l)) }) {
+		switch have := m.c.Formula(l); {
+		case have.Op == formulae.OpBelow && f.Op != formulae.OpBelow:
+			add(m.c.Place(l).Sub(size))
+		case !derivation.IsRegister(m.c.Place(l)):
+			add(m.c.Place(l))
+		}
+	}
+	if f.Op == formulae.OpArray || f.Op == formulae.OpJunk { // it may be empty, and then anywhere
+		add(m.nodes[n].place.Parent().Child(anything(anyName).Term))
+	}
+	return places
+}
+
+var anyName = formulae.NewVar("any", formulae.KindName)
+
+// lengths returns the sizes of the stretches of free runs from a place on, the longest first.
+func (m *match) lengths(n int32, place formulae.Term) []formulae.Term {
+	sizes, size := []formulae.Term{zero}, zero
+	var seen []logic.Line
+	for {
+		l := m.find(place.Add(size), m.nodes[n].formula.Term)
+		if l == 0 || logic.IsReserve(m.c.Formula(l)) || slices.Contains(seen[max(0, len(seen)-8):], l) {
+			slices.Reverse(sizes)
+			return sizes
+		}
+		_, end, _ := m.c.Bounds(l)
+		size, _ = end.Distance(place)
+		sizes, seen = append(sizes, size), append(seen, l)
+	}
+}
+
+// guessWitness tries values near the bounds that a fact gives its unknown.
+func (m *match) guessWitness(n int32, attempt attempter) bool {
+	if before := len(m.bindings); attempt(func() outcome {
+		m.alignCode()
+		return verdict(len(m.bindings) > before)
+	}) {
+		return true
+	}
+	fact := logic.FactOf(m.nodes[n].formula)
+	a, b := m.resolve(fact.A), m.resolve(fact.B)
+	if !m.isOpen(a) {
+		a, b = b, a
+	}
+	var candidates []formulae.Term
+	switch u := m.unknown(b.Head()); {
+	case fact.Op == formulae.OpAligned:
+		for _, known := range m.c.Facts() {
+			if known.Op == formulae.OpAligned {
+				candidates = append(candidates, m.c.Normal(known.A))
+			}
+		}
+	case u != nil && !u.known:
+		return attempt(func() outcome {
+			m.bind(u.number, anything(anyName))
+			return done
+		})
+	default:
+		if m.isOpen(b) {
+			a, b = a.Sub(b.Displacement()), b.Sub(b.Displacement())
+		}
+		candidates = []formulae.Term{b, b.Plus(1), b.Plus(-1)}
+	}
+	for _, candidate := range candidates {
+		if !m.isOpen(candidate) && attempt(func() outcome { return verdict(m.isOpen(a) && m.force(a, candidate) == done) }) {
+			return true
+		}
+	}
+	m.fail(UnknownFact, n)
+	return false
+}
+
+// guessStatement proves [readable(...)] or [G in F].
+func (m *match) guessStatement(n int32, attempt attempter) bool {
+	f := m.nodes[n].formula
+	for i, known := range m.c.Statements() {
+		if known.Formula.Op == f.Op && attempt(func() outcome {
+			m.align(f, known.Formula, nil)
+			m.nodes[n].choice = int32(i)
+			if m.mentionsOpen(f) || !m.c.Recalls(i, m.apply(f), m.resolve(m.nodes[n].place)) {
+				return failed
+			}
+			return m.take(n, byRecall)
+		}) {
+			return true
+		}
+	}
+	if f.Op == formulae.OpLends {
+		return attempt(func() outcome { return m.take(n, byPremises) })
+	}
+	m.fail(UnknownFact, n)
+	return false
+}
+
+// examine prepares a node that gets a judgment of its own. It matches each side
+// of a conjunction on trial, which settles unknowns and shows the lines it needs.
+func (m *match) examine(n int32, pending []int32, then func() bool) bool {
+	defer func() { m.nodes[n].examined = false }()
+	m.nodes[n].examined, m.nodes[n].from, m.nodes[n].to = true, 0, 0
+	f := m.nodes[n].formula
+	if f.Op == formulae.OpWith {
+		before := m.Mismatch
+		if m.attempt(nil, func() bool { return m.trial(n, f.Parts, nil, pending, then) }, func() outcome { return done }) {
+			return true
+		}
+		if len(m.withOp(formulae.OpWith)) > 0 {
+			m.Mismatch = before
+		}
+		m.nodes[n].from, m.nodes[n].to = 0, 0
+	}
+	return m.attempt(pending, then, func() outcome { return done })
+}
+
+func (m *match) trial(n int32, sides []*formulae.Formula, needed []logic.Line, pending []int32, then func() bool) bool {
+	if len(sides) == 0 {
+		return m.attempt(pending, then, func() outcome {
+			m.nodes[n].from, m.nodes[n].to = int32(len(m.lines)), int32(len(m.lines)+len(needed))
+			m.lines = append(m.lines, needed...)
+			return done
+		})
+	}
+	side, taken, loose := int32(len(m.nodes)), len(m.lines), m.loose
+	m.nodes = append(m.nodes, node{formula: sides[0], place: m.nodes[n].place, parent: -1, folds: m.nodes[n].folds})
+	m.loose = true
+	defer func() { m.loose = loose }()
+	return m.solve([]int32{side}, func() bool {
+		m.loose = loose
+		defer func() { m.loose = true }()
+		more := slices.Clone(needed)
+		for _, l := range m.lines[taken:] {
+			if m.isTaken(l) {
+				m.toggle(l)
+				more = append(more, l)
+			}
+		}
+		return m.trial(n, sides[1:], more, pending, then)
+	})
+}

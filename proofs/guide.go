@@ -1,0 +1,223 @@
+package proofs
+
+import (
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
+	"github.com/talcheck/tal/proofs/typing"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// Answer implements typing.Guide.
+func (p *Prover) Answer(r typing.Request) logic.Line {
+	return p.answer(func() (l logic.Line) {
+		switch r.Kind {
+		case typing.Open:
+			p.on(derivation.Open, r.Line)
+		case typing.Read:
+			if l = p.readable(r.Place, r.Size, r.Keep); l == 0 && !r.Keep {
+				l = p.uncover(r.Place, func() logic.Line { return p.readable(r.Place, r.Size, false) })
+			}
+		case typing.Write:
+			if l = p.writable(r.Place, r.Size); l == 0 {
+				l = p.uncover(r.Place, func() logic.Line { return p.writable(r.Place, r.Size) })
+			}
+		case typing.Reserve:
+			p.try(func() bool {
+				l = p.reserveAt(formulae.OpBelow, r.Place)
+				return l != 0
+			})
+		case typing.Region:
+			if l = p.region(r.Place); l == 0 && !r.Keep {
+				l = p.uncover(r.Place, func() logic.Line { return p.region(r.Place) })
+			}
+		case typing.Sharpen:
+			l = p.decider(r.Place)
+		case typing.Prove:
+			p.Mismatch = nil
+			p.search(r.Hint)
+		case typing.Follow:
+			l = p.follow(r.Hint)
+		case typing.Rescue:
+			l = p.rescue(r.Fault)
+		}
+		return l
+	})
+}
+
+// readable returns the run to read from.
+func (p *Prover) readable(place, size formulae.Term, keep bool) logic.Line {
+	l := p.find(place, size)
+	switch {
+	case l == 0 && keep:
+		return p.choiceAt(place)
+	case l == 0:
+		if l = p.widen(place, size); l == 0 {
+			l = p.consult(place, size)
+		}
+	case logic.IsReserve(p.c.Formula(l)):
+		if keep {
+			return 0
+		}
+		return p.startAt(l, place, size)
+	case p.c.Formula(l).IsType():
+		p.reveal(l)
+	}
+	if l != 0 && !keep && !p.covers(l, place, size) && size.Offset > p.c.Dialect.Word {
+		return p.widen(place, size)
+	}
+	return l
+}
+
+// choiceAt returns a choice that is seen from a place.
+func (p *Prover) choiceAt(place formulae.Term) logic.Line {
+	for _, l := range p.withOp(formulae.OpChoice) {
+		if p.c.Place(l).Equal(place) {
+			return l
+		}
+	}
+	return 0
+}
+
+// consult returns the readable cells that cover size places from a place on.
+func (p *Prover) consult(place, size formulae.Term) (l logic.Line) {
+	for i, known := range p.c.Statements() {
+		if known.Formula.Op == formulae.OpReadable && p.try(func() bool {
+			l = p.do(derivation.Step{Rule: derivation.Consult, N: i})
+			p.on(derivation.Measure, l)
+			return p.covers(l, place, size)
+		}) {
+			return l
+		}
+	}
+	return 0
+}
+
+// writable returns one run of the size at a place, or an array around it.
+func (p *Prover) writable(place, size formulae.Term) (l logic.Line) {
+	if l = p.find(place, size); l == 0 {
+		return p.widenForWriting(place, size)
+	}
+	f := p.c.Formula(l)
+	if f.Op == formulae.OpArray && !isFragment(f) && p.covers(l, place, size) {
+		return l
+	}
+	if f.Op != formulae.OpArray && !logic.IsReserve(f) && p.c.Size(f) == size && p.c.Place(l).Equal(place) {
+		return l
+	}
+	if !p.try(func() bool {
+		var buffer [8]logic.Line
+		lines, _, ok := p.gather(buffer[:0], place, size)
+		if ok {
+			if l = lines[0]; len(lines) > 1 || p.c.Formula(l).Op == formulae.OpArray {
+				l = p.join(lines, formulae.Junk(size))
+			}
+		}
+		return ok
+	}) {
+		return p.widenForWriting(place, size)
+	}
+	return l
+}
+
+func (p *Prover) widenForWriting(place, size formulae.Term) (l logic.Line) {
+	if !p.try(func() bool {
+		if l = p.widen(place, size); l != 0 && p.c.Formula(l).Op == formulae.OpJunk {
+			l = p.writable(place, size)
+		}
+		return l != 0
+	}) {
+		return 0
+	}
+	return l
+}
+
+// isFragment reports whether an array is only what cutting a cell has left.
+func isFragment(array *formulae.Formula) bool {
+	return array.Body() == byteCell && array.Term.Base == nil && array.Term.Offset < 8
+}
+
+// region returns region(r), folding it if it has been written out.
+func (p *Prover) region(r formulae.Term) logic.Line {
+	def := p.c.Dialect.Defs[0]
+	l := p.lookup(func(l logic.Line) bool {
+		f := p.c.Formula(l)
+		return f.Def == def && p.c.Normal(f.Parts[0].Term).Equal(r)
+	}, func() [4]key { return [4]key{keyOf(formulae.OpCall, r)} })
+	if l == 0 && p.find(r, one) != 0 {
+		return p.fold(formulae.Call(def, formulae.Arg{Term: r}))
+	}
+	return l
+}
+
+// uncover looks for a line inside the conjunctions that mention a place. It
+// keeps the side that has it, and so drops the others.
+func (p *Prover) uncover(place formulae.Term, find func() logic.Line) (found logic.Line) {
+	for _, l := range p.withOp(formulae.OpWith) {
+		if !p.speaksOf(l, place) {
+			continue
+		}
+		for side := range p.c.Formula(l).Parts {
+			if p.try(func() bool {
+				p.project(l, side)
+				if found = find(); found == 0 {
+					found = p.uncover(place, find)
+				}
+				return found != 0
+			}) {
+				return found
+			}
+		}
+	}
+	return 0
+}
+
+// speaksOf reports whether a line mentions the last name of a term.
+func (p *Prover) speaksOf(l logic.Line, t formulae.Term) bool {
+	head := t.Head()
+	is := func(v *formulae.Var) bool {
+		return v == head || v.Kind <= formulae.KindPlace && p.c.Normal(v.Term()).Head() == head
+	}
+	return head != nil && (p.c.Formula(l).Mentions(is) || p.c.Place(l).Mentions(is))
+}
+
+// rescue closes a judgment whose hypotheses contradict each other, or else
+// returns the choice that has most to do with a fault.
+func (p *Prover) rescue(fault *typing.Fault) logic.Line {
+	if p.refuteHypotheses() {
+		return 0
+	}
+	subjects := []formulae.Term{fault.Place, fault.Fact.A}
+	if typ := fault.Value.Type; typ != nil {
+		subjects = append(subjects, typ.Term, fault.Value.Source)
+	}
+	if fault.Kind == typing.Mismatch && p.Mismatch != nil {
+		subjects = p.Mismatch.subjects()
+	}
+	if fault.Kind == typing.Undetermined {
+		if l := p.readable(fault.Place, one, true); l != 0 && p.c.Formula(l).Op == formulae.OpChoice {
+			return l
+		}
+	}
+	return p.choice(subjects)
+}
+
+// follow folds or unfolds the call that a hint names.
+func (p *Prover) follow(h *machine.Hint) logic.Line {
+	call := h.Formula
+	if !derivation.StaysFolded(p.c.Dialect, call) {
+		l := p.fold(call) // the normal form keeps it unfolded, so the hint only has to be true
+		if l != 0 {
+			p.on(derivation.Open, l)
+		}
+		return l
+	}
+	if h.Kind == machine.Fold {
+		return p.fold(call)
+	}
+	l := p.findFormula(call, formulae.Root)
+	if l != 0 {
+		p.unfold(l)
+	}
+	return l
+}

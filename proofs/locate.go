@@ -1,0 +1,217 @@
+package proofs
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
+)
+
+// An index remembers where lines were last found. It is only a cache: every
+// entry is checked before use, so rules and backtracking need not maintain it.
+type index struct {
+	registers [256]logic.Line
+	lines     map[key]logic.Line
+}
+
+// A key stands for a cell, for the long runs of one base, or for a call by its
+// first argument.
+type key struct {
+	head, parent *formulae.Var
+	offset       int64
+	op           formulae.Op
+}
+
+// shortScan is how many lines are quicker to scan than to index.
+const shortScan = 48
+
+func keyOf(op formulae.Op, place formulae.Term) key {
+	k := key{place.Head(), place.Parent().Head(), 0, op}
+	if op == formulae.OpAny {
+		k.offset = place.Offset
+	}
+	return k
+}
+
+// keyOfLine files cells under OpAny, and finite runs under OpJunk.
+func (p *Prover) keyOfLine(l logic.Line) key {
+	f, place := p.c.Formula(l), p.c.Place(l)
+	switch {
+	case f.Op == formulae.OpJunk || f.Op == formulae.OpArray:
+		return keyOf(formulae.OpJunk, place)
+	case logic.IsReserve(f):
+		return keyOf(f.Op, place)
+	case logic.IsRun(f):
+		return keyOf(formulae.OpAny, place)
+	}
+	return p.keyOfFormula(f)
+}
+
+func (p *Prover) keyOfFormula(f *formulae.Formula) key {
+	if f.Op == formulae.OpCall && len(f.Parts) > 0 {
+		return keyOf(f.Op, p.c.Normal(f.Parts[0].Term))
+	}
+	return keyOf(f.Op, f.Term)
+}
+
+// lookup returns a line that wanted accepts, trying first those filed under keys.
+func (p *Prover) lookup(wanted func(logic.Line) bool, keys func() [4]key) logic.Line {
+	lines := p.c.Lines()
+	if len(lines) > shortScan {
+		for _, k := range keys() {
+			if l := p.index.lines[k]; p.c.Has(l) && wanted(l) {
+				return l
+			}
+		}
+	}
+	for i := len(lines) - 1; i >= 0; i-- {
+		if len(lines)-i == shortScan+1 {
+			p.reindex()
+		}
+		if wanted(lines[i]) {
+			return lines[i]
+		}
+	}
+	return 0
+}
+
+func (p *Prover) reindex() {
+	p.c.Spend(len(p.c.Lines()) / 4)
+	if p.index.lines == nil {
+		p.index.lines = map[key]logic.Line{}
+	}
+	for _, l := range p.c.Lines() {
+		p.index.lines[p.keyOfLine(l)] = l
+	}
+}
+
+// free reports whether a line is not yet promised to a part of the goal.
+func (p *Prover) free(l logic.Line) bool {
+	return p.current == nil || !p.current.isTaken(l)
+}
+
+// find returns a free run that covers a place. If the size is not a constant,
+// it may be one that covers those places only by being just as empty.
+func (p *Prover) find(place, size formulae.Term) logic.Line {
+	if place.Head() == nil {
+		return 0
+	}
+	register := place.Head().Register
+	if l := p.index.registers[register]; register != 0 && p.c.Has(l) && p.plainlyCovers(l, place) {
+		return l
+	}
+	l := p.lookup(func(l logic.Line) bool { return p.plainlyCovers(l, place) }, func() [4]key {
+		return [4]key{keyOf(formulae.OpAny, place), keyOf(formulae.OpJunk, place), keyOf(formulae.OpBelow, place), keyOf(formulae.OpAbove, place)}
+	})
+	if l == 0 && register == 0 {
+		return p.findByArithmetic(place, size)
+	}
+	p.index.registers[register] = l
+	return l
+}
+
+// plainlyCovers reports whether constants show that a free run covers a place.
+func (p *Prover) plainlyCovers(l logic.Line, place formulae.Term) bool {
+	start := p.c.Place(l)
+	if start.Base != place.Base && (start.Head() != place.Base.Head || !start.SameBase(place)) || !p.free(l) {
+		return false
+	}
+	switch f := p.c.Formula(l); {
+	case f.Op == formulae.OpBelow:
+		return place.Offset < start.Offset
+	case f.Op == formulae.OpAbove:
+		return place.Offset >= start.Offset
+	case !logic.IsRun(f):
+		return false
+	default:
+		size, constant := p.c.Size(f).Constant()
+		return constant && start.Offset <= place.Offset && uint64(place.Offset-start.Offset) < uint64(size)
+	}
+}
+
+func (p *Prover) findByArithmetic(place, size formulae.Term) logic.Line {
+	near := p.near(place)
+	tests := [...]func(logic.Line) bool{
+		func(l logic.Line) bool {
+			return size.Base != nil && p.c.Place(l).Equal(place) && !logic.IsReserve(p.c.Formula(l))
+		},
+		func(l logic.Line) bool { return p.covers(l, place, size) },
+		func(l logic.Line) bool { return size != one && p.covers(l, place, one) },
+		func(l logic.Line) bool {
+			return size.Base != nil && !logic.IsReserve(p.c.Formula(l)) && p.c.Same(p.c.Place(l), place)
+		},
+	}
+	for _, test := range tests {
+		if i := slices.IndexFunc(near, test); i >= 0 {
+			return near[i]
+		}
+	}
+	return 0
+}
+
+var zero, one = formulae.Number(0), formulae.Number(1)
+
+func (p *Prover) covers(l logic.Line, place, size formulae.Term) bool {
+	_, ok := p.c.Covers(l, place, size)
+	return ok
+}
+
+// near returns the free runs that lie along the same name as a place.
+func (p *Prover) near(place formulae.Term) []logic.Line {
+	return p.filter(func(l logic.Line) bool {
+		start := p.c.Place(l)
+		return start.Head() == place.Head() && logic.IsRun(p.c.Formula(l)) && start.Parent().Equal(place.Parent())
+	})
+}
+
+// filter returns the free lines that wanted accepts, the oldest first.
+func (p *Prover) filter(wanted func(logic.Line) bool) (lines []logic.Line) {
+	p.c.Spend(len(p.c.Lines()) / 8)
+	for _, l := range p.c.Lines() {
+		if p.free(l) && wanted(l) {
+			lines = append(lines, l)
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// withOp returns the free lines whose connective is op.
+func (p *Prover) withOp(op formulae.Op) []logic.Line {
+	return p.filter(func(l logic.Line) bool { return p.c.Formula(l).Op == op })
+}
+
+// findFormula returns a free line that is f @ place.
+func (p *Prover) findFormula(f *formulae.Formula, place formulae.Term) logic.Line {
+	return p.lookup(func(l logic.Line) bool {
+		have := p.c.Formula(l)
+		return have.Op == f.Op && have.Def == f.Def && p.free(l) && have.EqualBy(f, p.c.Same) && p.c.Same(p.c.Place(l), place)
+	}, func() [4]key { return [4]key{p.keyOfFormula(f)} })
+}
+
+// reveal takes apart a cell's type, as far as that loses nothing. A code type
+// keeps its name, by which it is quickest to compare.
+func (p *Prover) reveal(l logic.Line) {
+	for range maxUnfoldings {
+		switch f := p.c.Formula(l); {
+		case f.Op == formulae.OpExists:
+			p.on(derivation.Open, l)
+		case f.Op == formulae.OpCall && !isCode(f):
+			p.on(derivation.Unfold, l)
+		default:
+			return
+		}
+	}
+}
+
+// maxUnfoldings stops a definition that leads straight back to itself.
+const maxUnfoldings = 1 << 20
+
+// isCode reports whether a type is a code type, or the name of one.
+func isCode(f *formulae.Formula) bool {
+	for i := 0; f.Op == formulae.OpCall && i < maxUnfoldings; i++ {
+		f = f.Def.Body
+	}
+	return f.Op == formulae.OpCode
+}

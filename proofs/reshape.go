@@ -1,0 +1,213 @@
+package proofs
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
+)
+
+// This file cuts and joins runs, so that lines have the shapes that are needed.
+
+var byteCell = formulae.Narrow(1, false)
+
+// gather appends to lines the free runs that cover exactly size places from a
+// place on. If it fails, it returns the first place that it could not cover.
+func (p *Prover) gather(lines []logic.Line, place, size formulae.Term) (_ []logic.Line, missing formulae.Term, ok bool) {
+	first := len(lines)
+	for size != zero {
+		l := p.find(place, size)
+		if l == 0 || slices.Contains(lines[max(first, len(lines)-8):], l) {
+			return lines, place, p.c.Same(size, zero)
+		}
+		if l = p.startAt(l, place, size); l == 0 {
+			return lines, place, false
+		}
+		switch length := p.c.Size(p.c.Formula(l)); {
+		case p.c.AtMost(length, size):
+			place, size = place.Add(length), size.Sub(length)
+		case p.c.AtMost(size, length) && p.c.AtMost(zero, size):
+			l, _ = p.cut(l, size)
+			size = zero
+		default:
+			return lines, place, false
+		}
+		lines = append(lines, l)
+	}
+	return lines, place, true
+}
+
+// startAt returns the part of a run from a place on. Of a reserve it takes
+// enough for size places, or returns 0 if the guard page forbids that.
+func (p *Prover) startAt(l logic.Line, place, size formulae.Term) logic.Line {
+	skipped, _ := place.Distance(p.c.Place(l))
+	switch p.c.Formula(l).Op {
+	case formulae.OpBelow:
+		return p.grow(l, skipped.Times(-1))
+	case formulae.OpAbove:
+		if l = p.grow(l, skipped.Add(size)); l == 0 {
+			return 0
+		}
+	}
+	if !p.c.Same(skipped, zero) {
+		_, l = p.cut(l, skipped)
+	}
+	return l
+}
+
+func (p *Prover) grow(reserve logic.Line, n formulae.Term) logic.Line {
+	if !p.c.Yields(reserve, n) || !p.c.AtMost(zero, n) {
+		return 0
+	}
+	return p.do(derivation.Step{Rule: derivation.Grow, Line: reserve, Term: n})
+}
+
+// cut splits a finite run after k places. A cell that is cut falls into bytes.
+func (p *Prover) cut(l logic.Line, k formulae.Term) (first, second logic.Line) {
+	switch f := p.c.Formula(l); {
+	case f.Op == formulae.OpJunk:
+	case f.Op == formulae.OpArray && logic.Divides(p.c.Dialect.Width(f.Body()), k):
+		k = divide(k, p.c.Dialect.Width(f.Body()))
+	default:
+		l = p.join([]logic.Line{l}, p.bytesOf([]logic.Line{l}, p.c.Size(f)))
+	}
+	return l, p.do(derivation.Step{Rule: derivation.Split, Line: l, Term: k})
+}
+
+// divide returns t/k, for a t that is written as a multiple of k.
+func divide(t formulae.Term, k int64) formulae.Term {
+	quotient := formulae.Number(t.Offset / k)
+	for _, m := range t.Sum() {
+		quotient = quotient.AddTimes(m.Factor/k, m.Var.Term())
+	}
+	return quotient
+}
+
+// bytesOf returns the best run of single places that some runs of a total size make.
+func (p *Prover) bytesOf(lines []logic.Line, size formulae.Term) *formulae.Formula {
+	switch {
+	case !p.integers(lines):
+		return formulae.Junk(size)
+	case p.c.Dialect.Word == 1:
+		return formulae.Array(size, formulae.Int)
+	}
+	return formulae.Array(size, byteCell)
+}
+
+func (p *Prover) integers(lines []logic.Line) bool {
+	return !slices.ContainsFunc(lines, func(l logic.Line) bool { return !p.c.IsInteger(logic.Element(p.c.Formula(l))) })
+}
+
+// join makes one run of neighbouring ones.
+func (p *Prover) join(lines []logic.Line, run *formulae.Formula) logic.Line {
+	plan := logic.Plan{{Rule: logic.Pieces, Lines: lines}}
+	return p.do(derivation.Step{Rule: derivation.Introduce, Formula: run, Term: p.c.Place(lines[0]), Plan: plan})
+}
+
+// cell returns a line that is one cell with a type, at a place.
+func (p *Prover) cell(place formulae.Term) logic.Line {
+	word := formulae.Number(p.c.Dialect.Word)
+	l := p.find(place, word)
+	if l == 0 || p.c.Formula(l).IsType() && p.c.Place(l).Equal(place) {
+		return l
+	}
+	lines, _, ok := p.gather(nil, place, word)
+	if !ok {
+		return 0
+	}
+	switch element := logic.Element(p.c.Formula(lines[0])); {
+	case p.c.Formula(lines[0]).IsType():
+		return lines[0]
+	case len(lines) == 1 && element.IsType():
+		return p.join(lines, element)
+	case p.integers(lines):
+		return p.join(lines, formulae.Int)
+	}
+	return p.join(lines, formulae.Any)
+}
+
+// widen joins neighbouring runs into one that covers size places from a place
+// that no single run is known to cover. It prefers a run of integers.
+func (p *Prover) widen(place, size formulae.Term) logic.Line {
+	near := slices.DeleteFunc(p.near(place), func(l logic.Line) bool { return logic.IsReserve(p.c.Formula(l)) })
+	slices.SortStableFunc(near, func(a, b logic.Line) int { return cmp.Compare(p.c.Place(a).Offset, p.c.Place(b).Offset) })
+	// The narrowest stretch: from the last run that starts early enough, to the first that ends late enough.
+	for _, start := range slices.Backward(near) {
+		skipped, _ := place.Distance(p.c.Place(start))
+		if !p.c.AtMost(zero, skipped) {
+			continue
+		}
+		lines, length := []logic.Line{start}, p.c.Size(p.c.Formula(start))
+		for !p.c.AtMost(skipped.Add(size), length) {
+			end := p.c.Place(start).Add(length)
+			next := slices.IndexFunc(near, func(l logic.Line) bool { return p.c.Place(l).Equal(end) && !slices.Contains(lines, l) })
+			if next < 0 {
+				return 0
+			}
+			lines, length = append(lines, near[next]), length.Add(p.c.Size(p.c.Formula(near[next])))
+		}
+		return p.join(lines, p.arrayOf(lines, length))
+	}
+	return 0
+}
+
+// arrayOf returns the best single run that neighbouring runs of a total size make.
+func (p *Prover) arrayOf(lines []logic.Line, size formulae.Term) *formulae.Formula {
+	element := logic.Element(p.c.Formula(lines[0]))
+	alike := !slices.ContainsFunc(lines, func(l logic.Line) bool { return !logic.Element(p.c.Formula(l)).Equal(element) })
+	switch word := p.c.Dialect.Word; {
+	case alike && element.IsType() && !p.c.IsInteger(element):
+		return formulae.Array(divide(size, word), element)
+	case p.integers(lines) && logic.Divides(word, size):
+		return formulae.Array(divide(size, word), formulae.Int)
+	}
+	return p.bytesOf(lines, size)
+}
+
+// moveEdge grows or shrinks a reserve until its edge is at a place. It returns
+// the reserve's line, or 0.
+func (p *Prover) moveEdge(reserve logic.Line, edge formulae.Term) logic.Line {
+	down := p.c.Formula(reserve).Op == formulae.OpBelow
+	gain, ok := edge.Distance(p.c.Place(reserve))
+	if !ok {
+		return 0
+	}
+	from := p.c.Place(reserve)
+	if !down {
+		gain, from = gain.Times(-1), edge
+	}
+	switch {
+	case p.c.Same(gain, zero):
+		return reserve
+	case p.c.AtMost(gain, zero):
+		if p.grow(reserve, gain.Times(-1)) == 0 {
+			return 0
+		}
+		return reserve
+	}
+	var buffer [8]logic.Line
+	lines, _, ok := p.gather(buffer[:0], from, gain)
+	if !ok {
+		return 0
+	}
+	if !down {
+		slices.Reverse(lines)
+	}
+	for i := range lines {
+		reserve = p.do(derivation.Step{Rule: derivation.Shrink, Line: reserve, Lines: lines[i : i+1]})
+	}
+	return reserve
+}
+
+// reserveAt returns a free reserve, going down or up, with its edge moved to a place.
+func (p *Prover) reserveAt(op formulae.Op, edge formulae.Term) logic.Line {
+	l := p.lookup(func(l logic.Line) bool {
+		return p.c.Formula(l).Op == op && p.free(l) && p.c.Place(l).Head() == edge.Head() && p.c.Place(l).Parent().Equal(edge.Parent())
+	}, func() [4]key { return [4]key{keyOf(op, edge)} })
+	if l == 0 {
+		return 0
+	}
+	return p.moveEdge(l, edge)
+}

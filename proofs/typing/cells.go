@@ -1,0 +1,156 @@
+package typing
+
+import (
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// size returns the number of places that width bytes cover.
+func (t *Typist) size(width machine.Width) int64 { return min(int64(width), t.Dialect.Word) }
+
+func (t *Typist) Load(address machine.Value, width machine.Width) machine.Value {
+	place := t.reach(address)
+	if t.stack == 0 && t.belowStack(place) {
+		return t.spoilt(width, t.fetch(place, width), Undefined)
+	}
+	return t.fetch(place, width)
+}
+
+// fetch looks up the value at a place.
+func (t *Typist) fetch(place formulae.Term, width machine.Width) machine.Value {
+	v := t.assemble(place, width, true)
+	if v == 0 {
+		t.Glance(func() { v = t.assemble(place, width, false) })
+	}
+	if v == 0 {
+		t.refuse(place, width, false)
+	}
+	return v
+}
+
+// assemble puts a value together from the runs that cover it, or returns 0.
+func (t *Typist) assemble(place formulae.Term, width machine.Width, keep bool) (whole machine.Value) {
+	for done, size := int64(0), t.size(width); done < size; {
+		at, wanted := place.Plus(done), size-done
+		l := t.Guide.Answer(Request{Kind: Read, Keep: keep, Place: at, Size: formulae.Number(wanted)})
+		if !t.live(at, keep) || !t.Has(l) || logic.IsReserve(t.Formula(l)) {
+			return 0
+		}
+		if keep && t.Formula(l).Op == formulae.OpChoice {
+			t.fail(Fault{Kind: Undetermined, Place: at})
+		}
+		skipped, ok := t.Covers(l, at, formulae.Number(wanted))
+		for !ok && wanted > 1 {
+			wanted--
+			skipped, ok = t.Covers(l, at, formulae.Number(wanted))
+		}
+		if !ok {
+			return 0
+		}
+		piece := t.piece(l, at, skipped, wanted)
+		if done == 0 {
+			whole = piece
+		} else {
+			whole = t.Insert(whole, uint8(done), machine.Width(wanted), piece)
+		}
+		done += wanted
+	}
+	return whole
+}
+
+// piece returns the zero-extended contents of size places, skipped places into a run.
+func (t *Typist) piece(l logic.Line, at, skipped formulae.Term, size int64) machine.Value {
+	run := t.Formula(l)
+	if logic.RangeOf(run).Bounded || run.Op == formulae.OpSingle {
+		t.Name(l)
+		run = t.Formula(l)
+	}
+	cell, width := logic.Element(run), machine.Width(size*8/t.Dialect.Word)
+	v := value{exact: true, junk: bytesOf(width), source: at}
+	cellSize := t.Dialect.Width(cell)
+	switch offset, constant := skipped.Constant(); {
+	case run.Op == formulae.OpJunk:
+	case size == cellSize && (run == cell || t.aligned(skipped, cellSize)):
+		v = t.valueOf(cell)
+		v.source = at
+	case constant && offset%cellSize+size <= cellSize:
+		v = t.valueOf(cell)
+		v.source = at
+		return t.Extract(t.new(v), uint8(offset%cellSize), width, false)
+	case t.IsInteger(cell):
+		v.term, v.junk = t.unknown(width), 0
+	}
+	return t.new(v)
+}
+
+func (t *Typist) aligned(offset formulae.Term, k int64) bool {
+	return k == 1 || t.Entails(logic.Fact{A: offset, Op: formulae.OpAligned, B: formulae.Number(k)})
+}
+
+func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Value) {
+	place := t.reach(address)
+	if t.flat() && t.stack == 0 {
+		t.requireAboveStack(place, width)
+	}
+	t.update(place, width, v)
+	size := t.size(width)
+	if t.values[v].junk&bytesOf(width) == bytesOf(width) {
+		t.note(Erased, place, size)
+	} else {
+		t.note(Stored, place, size)
+	}
+	if t.Dialect.Guard != 0 {
+		t.Written(place)
+		t.Written(place.Plus(size - 1))
+		t.keepStack()
+	}
+}
+
+// update changes the type of the cell at a place. In an array the type stays,
+// so the value must have it.
+func (t *Typist) update(place formulae.Term, width machine.Width, v machine.Value) {
+	if junk := t.values[v].junk & bytesOf(width); junk != 0 && junk != bytesOf(width) {
+		for i := range uint8(width) {
+			t.update(place.Plus(int64(i)), 1, t.Extract(v, i, 1, false))
+		}
+		return
+	}
+	size := formulae.Number(t.size(width))
+	l := t.Guide.Answer(Request{Kind: Write, Place: place, Size: size})
+	if !t.live(place, false) {
+		l = 0
+	}
+	skipped, ok := t.covers(l, place, size)
+	switch run := t.cell(v, width); {
+	case ok && t.Formula(l).Op == formulae.OpArray:
+		element := t.Formula(l).Body()
+		cut := element.Op == formulae.OpInt || element.Op == formulae.OpNarrow || element.Op == formulae.OpAny
+		if !t.Recasts(run, element) || !cut && (size.Offset != t.Dialect.Width(element) || !t.aligned(skipped, size.Offset)) {
+			t.fail(Fault{Kind: WrongElement, Place: place, Value: t.describe(v), Type: element})
+		}
+	case ok && t.Same(t.Size(t.Formula(l)), size):
+		t.Memory.Store(l, run)
+	default:
+		t.refuse(place, width, true)
+	}
+}
+
+// covers is Covers for any answer of a guide, and for finite runs only.
+func (t *Typist) covers(l logic.Line, place, size formulae.Term) (skipped formulae.Term, ok bool) {
+	if !t.Has(l) || logic.IsReserve(t.Formula(l)) {
+		return skipped, false
+	}
+	return t.Covers(l, place, size)
+}
+
+// cell returns the cell that the low bytes of a value make.
+func (t *Typist) cell(v machine.Value, width machine.Width) *formulae.Formula {
+	if width == machine.Word {
+		return t.typeOf(v)
+	}
+	if n, ok := t.integer(v, width); ok {
+		return &formulae.Formula{Op: formulae.OpNarrowIs, Width: uint8(width), Term: t.low(n, width, false)}
+	}
+	return formulae.Junk(formulae.Number(int64(width)))
+}

@@ -1,0 +1,167 @@
+package typing
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// A branch is a conditional jump whose arms are still to be typed.
+type branch struct {
+	pending bool
+	taken   logic.Fact
+	target  Point
+}
+
+// Branch implements machine.Machine, as do the other exported primitives.
+func (t *Typist) Branch(condition machine.Value, block int) {
+	bit, ok := t.integer(condition, 1)
+	if !ok {
+		t.fail(Fault{Kind: NoCondition, Value: t.describe(condition)})
+	}
+	t.branch = branch{true, t.condition(t.low(bit, 1, false)), Point{block, Arriving, t.at.Pos}}
+}
+
+// take types the arm in which a branch is taken. If that is safe, what remains
+// of the judgment is the other arm, which starts at rest.
+func (t *Typist) take(b branch, rest Point) bool {
+	saved := t.snapshot()
+	safe := t.Suppose(b.taken, func() { t.run(b.target) })
+	t.restore(&saved)
+	if !safe { // the other arm may hold an earlier fault, but cannot close the judgment
+		mark := t.Mark()
+		t.Assume(b.taken.Not())
+		t.run(rest)
+		t.Undo(mark)
+	}
+	return safe
+}
+
+// arrive jumps to a label. One without annotation is simply followed.
+func (t *Typist) arrive(block int) {
+	b := &t.Program.Blocks[block]
+	if b.Type != nil {
+		t.jump(b.Type.Body(), Fault{Kind: Mismatch, Block: block})
+		return
+	}
+	if slices.Contains(t.followed, block) {
+		t.fail(Fault{Kind: Loop, Block: block})
+	}
+	t.followed, t.next = append(t.followed, block), t.point(block, 0)
+}
+
+// jump proves that the machine fits a precondition.
+func (t *Typist) jump(precondition *formulae.Formula, otherwise Fault) {
+	t.Flush()
+	request := Request{Kind: Prove}
+	if t.advised == t.at.Pos {
+		request.Hint = t.advice
+	}
+	if !t.Memory.Jump(precondition, func() { t.Guide.Answer(request) }) {
+		t.fail(otherwise)
+	}
+}
+
+func (t *Typist) Jump(target machine.Value) {
+	v := t.values[target]
+	if v.block > 0 && t.Hole() == nil {
+		t.next = Point{int(v.block - 1), Arriving, t.at.Pos}
+		return
+	}
+	code := t.code(v.typ)
+	if code == nil {
+		t.fail(Fault{Kind: NoCode, Value: t.describe(target)})
+	}
+	t.jump(code.Body(), Fault{Kind: Mismatch, Block: int(v.block - 1), Value: t.describe(target)})
+	if back := t.Continuation(); back != nil {
+		t.adopt(t.Resume(back.Body()), Event{Kind: Returned, Pos: t.at.Pos})
+	}
+}
+
+// code returns a code type that every value of type typ has, or nil.
+func (t *Typist) code(typ *formulae.Formula) *formulae.Formula {
+	if typ == nil {
+		return nil
+	}
+	switch typ = Reveal(t.Context, typ); typ.Op {
+	case formulae.OpCode:
+		return typ
+	case formulae.OpWith:
+		for _, side := range typ.Parts {
+			if code := t.code(side); code != nil {
+				return code
+			}
+		}
+	}
+	return nil
+}
+
+// Reveal unfolds a type until it is no call of a definition, or leads back to itself.
+func Reveal(c *logic.Context, typ *formulae.Formula) *formulae.Formula {
+	var recursive []*formulae.Def
+	for typ.Op == formulae.OpCall && !slices.Contains(recursive, typ.Def) {
+		if typ.Def.Recursive {
+			recursive = append(recursive, typ.Def)
+		}
+		typ = c.Body(typ)
+	}
+	return typ
+}
+
+func (t *Typist) Label(block int) machine.Value {
+	v := value{typ: t.Program.Blocks[block].Type, block: int32(block + 1)}
+	if v.typ == nil {
+		v.junk, v.cause = allBytes, Unannotated
+	}
+	return t.new(v)
+}
+
+func (t *Typist) ReturnAddress() machine.Value { return t.new(value{typ: t.Memory.ReturnAddress()}) }
+
+func (t *Typist) Halt(result machine.Value) {
+	t.Need(result, machine.Word, machine.IsInteger)
+	t.Stop()
+}
+
+func (t *Typist) Abort() { t.Stop() }
+
+// hint passes advice to the guide. An assertion is proved, and replaces what is
+// known unless its top shows that it speaks of only a part.
+func (t *Typist) hint(h *machine.Hint) {
+	if h.Kind == machine.Instantiate {
+		t.advice, t.advised = h, t.next.Pos
+		return
+	}
+	t.Flush()
+	if h.Kind != machine.Assert {
+		t.registers, t.settled = [maxRegisters]machine.Value{}, false
+		if t.Guide.Answer(Request{Kind: Follow, Hint: h}) == 0 && !t.Closed() {
+			t.fail(Fault{Kind: BadHint, Hint: h})
+		}
+		return
+	}
+	mark := t.Mark()
+	t.jump(h.Formula, Fault{Kind: Mismatch, Block: -1, Hint: h})
+	t.Undo(mark)
+	if !absorbs(h.Formula) {
+		flags := t.flags
+		t.adopt(t.Resume(h.Formula), Event{Kind: Annotated, Pos: t.at.Pos})
+		t.flags = flags
+	}
+}
+
+func absorbs(f *formulae.Formula) bool {
+	return f.Op == formulae.OpTop || !f.IsType() && !f.IsFact() && slices.ContainsFunc(f.Parts, absorbs)
+}
+
+func (t *Typist) SetFlags(groups machine.FlagGroup, flags machine.Flags) {
+	for i := range t.flags {
+		if groups&(1<<i) != 0 {
+			t.flags[i] = flags
+		}
+	}
+}
+
+func (t *Typist) Flags(group machine.FlagGroup) machine.Flags { return t.flags[group>>1] }

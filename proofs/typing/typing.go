@@ -1,0 +1,231 @@
+// Package typing runs instructions on a formula: it is the machine whose
+// memory is a context of the kernel. An instruction's one definition, run here,
+// is its typing rule.
+//
+// The package is trusted, and makes no choices. Whenever it needs a hypothesis
+// or a proof it asks a [Guide], which can only apply the kernel's rules, and
+// then looks for itself at what the guide names.
+package typing
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// A Guide searches for proofs, or replays them.
+type Guide interface {
+	// Answer applies rules to the context, and names a line or none.
+	Answer(Request) logic.Line
+}
+
+// A Request is something that a Typist needs.
+type Request struct {
+	Kind  RequestKind
+	Keep  bool // lose nothing of what is known
+	Place formulae.Term
+	Size  formulae.Term
+	Line  logic.Line
+	Hint  *machine.Hint
+	Fault *Fault
+}
+
+// A RequestKind says what a guide is asked for.
+type RequestKind uint8
+
+const (
+	Open    RequestKind = iota // take Line apart
+	Read                       // a run that covers Place, and if possible Size places from there
+	Write                      // one run of Size places at Place, or an array around them
+	Reserve                    // more<(Place)
+	Region                     // region(Place)
+	Sharpen                    // any line, if splitting cases would say more of Place
+	Prove                      // close the judgment, with the witnesses of Hint if it is set
+	Follow                     // any line, if Hint could be followed
+	Rescue                     // a choice whose cases may avoid Fault; or close the judgment
+)
+
+// A Typist checks the blocks of a program, one at a time.
+type Typist struct {
+	logic.Memory
+	Program *machine.Program
+	Guide   Guide
+	// Report hears of each fault, while the context is as the instruction found it.
+	Report func(*Fault)
+	// Visit, if set, is told of each point before it is typed. If it returns
+	// false, the path counts as not proved and is left.
+	Visit func(Point) bool
+
+	state
+	values     []value
+	operations []Operation // storage for definitions
+	events     []Event
+	followed   []int // the labels without annotation on this path
+	at, next   Point
+	branch     branch
+	read       machine.Register // the last one, for messages
+}
+
+const maxRegisters = 16
+
+// state is what a Typist knows beside its context. Registers that have been
+// read or written live here, and return to the context at a jump.
+type state struct {
+	registers [maxRegisters]machine.Value
+	written   uint32 // the registers that the context is out of date on
+	flags     [3]machine.Flags
+	settled   bool          // whether the stack has been looked for
+	stack     logic.Line    // the reserve below the stack pointer, if it is known
+	advice    *machine.Hint // witnesses for the jump at advised
+	advised   formulae.Pos
+	since     Event // where the formula was last taken from an annotation
+}
+
+// A Point is a place in a program: an instruction, the end of a block, or
+// with Index Arriving, its label.
+type Point struct {
+	Block, Index int
+	Pos          formulae.Pos // what to blame: the instruction, or the jump that arrives
+}
+
+// Arriving is the Index of a point at which a label is being jumped to.
+const Arriving = -1
+
+// New returns a Typist that still needs a Guide, a Report, Fuel and a Solver.
+func New(program *machine.Program) *Typist {
+	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program}
+}
+
+// Block reports whether an annotated block is safe from every memory of its annotation.
+func (t *Typist) Block(block int) bool {
+	b := &t.Program.Blocks[block]
+	return t.start(b.Type.Body(), t.point(block, 0), b.Pos)
+}
+
+// Main reports whether the machine's initial layout may jump to main.
+func (t *Typist) Main() bool {
+	pos := t.Program.Blocks[t.Program.Main].Pos
+	return t.start(t.Program.Set.Entry.Body(), Point{t.Program.Main, Arriving, pos}, pos)
+}
+
+func (t *Typist) start(precondition *formulae.Formula, at Point, label formulae.Pos) bool {
+	t.values, t.events, t.followed, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], at
+	var free []*formulae.Var
+	if !t.Program.Blocks[at.Block].Proc {
+		precondition.Mentions(func(v *formulae.Var) bool {
+			if !v.Constant && !slices.Contains(free, v) {
+				free = append(free, v)
+			}
+			return false
+		})
+	}
+	t.adopt(t.Enter(precondition, free), Event{Kind: Annotated, Pos: label})
+	t.run(at)
+	return t.Closed()
+}
+
+// adopt goes on from a line that describes the whole machine.
+func (t *Typist) adopt(whole logic.Line, since Event) {
+	t.state = state{since: since}
+	t.Guide.Answer(Request{Kind: Open, Line: whole})
+}
+
+// At returns the point that is being typed.
+func (t *Typist) At() Point { return t.at }
+
+func (t *Typist) point(block, index int) Point {
+	b := &t.Program.Blocks[block]
+	switch {
+	case index < len(b.Code):
+		return Point{block, index, b.Code[index].Pos}
+	case b.RunsOn:
+		return Point{block + 1, Arriving, t.Program.Blocks[block+1].Pos}
+	case index > 0:
+		return Point{block, index, b.Code[index-1].Pos}
+	}
+	return Point{block, index, b.Pos}
+}
+
+// A snapshot is what a Typist needs, beside the context's mark, to go back.
+type snapshot struct {
+	state
+	values, events, followed int
+}
+
+func (t *Typist) snapshot() snapshot {
+	return snapshot{t.state, len(t.values), len(t.events), len(t.followed)}
+}
+
+func (t *Typist) restore(s *snapshot) {
+	t.state, t.values, t.events, t.followed = s.state, t.values[:s.values], t.events[:s.events], t.followed[:s.followed]
+}
+
+// run types every path from a point on. The judgment ends closed if all are safe.
+func (t *Typist) run(at Point) {
+	for !t.Closed() {
+		t.Spend(1)
+		if t.at = at; t.Visit != nil && !t.Visit(at) {
+			return
+		}
+		mark, saved := t.Mark(), t.snapshot()
+		if fault := t.step(); fault != nil {
+			t.Undo(mark)
+			t.restore(&saved)
+			t.rescue(at, fault)
+			return
+		}
+		if at = t.next; t.branch.pending && !t.take(t.branch, at) {
+			return
+		}
+	}
+}
+
+// step types one point, and sets next.
+func (t *Typist) step() (fault *Fault) {
+	defer func() {
+		if r := recover(); r != nil {
+			if fault, _ = r.(*Fault); fault == nil {
+				panic(r)
+			}
+		}
+	}()
+	t.branch.pending = false
+	code := t.Program.Blocks[t.at.Block].Code
+	switch {
+	case t.at.Index == Arriving:
+		t.arrive(t.at.Block)
+		return nil
+	case t.at.Index == len(code):
+		t.fail(Fault{Kind: FallsOff})
+	case !t.settled:
+		t.settle()
+	}
+	t.next = t.point(t.at.Block, t.at.Index+1)
+	if in := &code[t.at.Index]; in.Opcode == machine.OpHint {
+		t.hint(&t.Program.Hints[in.Immediate])
+	} else {
+		t.Program.Set.Step(t, in)
+	}
+	return nil
+}
+
+// rescue tries a point again in each case of a choice, or reports its fault.
+func (t *Typist) rescue(at Point, fault *Fault) {
+	choice := t.Guide.Answer(Request{Kind: Rescue, Fault: fault})
+	if t.Closed() {
+		return
+	}
+	if choice == 0 {
+		t.Report(fault)
+		return
+	}
+	t.settled = false
+	saved := t.snapshot()
+	t.Cases(choice, func() {
+		t.Guide.Answer(Request{Kind: Open, Line: choice})
+		t.run(at)
+		t.restore(&saved)
+	})
+}

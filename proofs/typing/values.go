@@ -1,0 +1,216 @@
+package typing
+
+import (
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// A value is what is known of a machine word. Copies share its term, so a test
+// of one teaches about all.
+type value struct {
+	// term is the word, if it is exact. An integer term is the word's signed
+	// value; only the bytes that are not junk count. A place is exact modulo
+	// 2^64, as addresses are.
+	term  formulae.Term
+	exact bool
+	junk  uint8             // a bit for each byte
+	typ   *formulae.Formula // a type that says more than term does, or nil
+	block int32             // one more than the label that it surely is
+
+	cause  Cause
+	origin formulae.Pos
+	source formulae.Term
+}
+
+const allBytes = 0xFF
+
+func bytesOf(width machine.Width) uint8 { return 1<<width - 1 }
+
+func (t *Typist) new(v value) machine.Value {
+	if v.origin == 0 {
+		v.origin = t.at.Pos
+	}
+	t.values = append(t.values, v)
+	return machine.Value(len(t.values) - 1)
+}
+
+func (t *Typist) exactly(term formulae.Term) machine.Value {
+	return t.new(value{term: term, exact: true})
+}
+
+func (t *Typist) Integer(n int64) machine.Value { return t.exactly(formulae.Number(n)) }
+
+func (t *Typist) Junk() machine.Value {
+	return t.new(value{exact: true, junk: allBytes, cause: Undefined})
+}
+
+// spoilt returns width bytes of junk, made from a value that is no integer.
+func (t *Typist) spoilt(width machine.Width, from machine.Value, cause Cause) machine.Value {
+	v := value{exact: true, junk: bytesOf(width), cause: cause}
+	if old := &t.values[from]; old.junk != 0 {
+		v.cause, v.origin, v.source = old.cause, old.origin, old.source
+	}
+	return t.new(v)
+}
+
+// unknown returns an integer of which only the width is known.
+func (t *Typist) unknown(width machine.Width) formulae.Term {
+	return t.Define(bytesRange(width, false), nil)
+}
+
+// bytesRange returns the values of the low bytes of a word, once extended.
+func bytesRange(width machine.Width, signed bool) logic.Range {
+	if width == machine.Word {
+		return logic.Words
+	}
+	return logic.Bytes(uint8(width), signed)
+}
+
+// term returns a value as an integer or a place, if it wholly is one.
+func (t *Typist) term(handle machine.Value) (formulae.Term, bool) {
+	v := &t.values[handle]
+	return t.Normal(v.term), v.exact && v.junk == 0
+}
+
+// integer returns an integer whose low width bytes are the value's, if none is junk.
+func (t *Typist) integer(handle machine.Value, width machine.Width) (formulae.Term, bool) {
+	v := &t.values[handle]
+	if v.term.Head() == nil {
+		return v.term, v.exact && v.junk&bytesOf(width) == 0
+	}
+	term := t.Normal(v.term)
+	t.sharpen(term)
+	return term, term.Head() == nil
+}
+
+// isPlace reports whether a term surely is no integer.
+func (t *Typist) isPlace(term formulae.Term) bool {
+	return term.IsPlace() || term.Head() != nil && t.Entails(logic.Fact{A: term, Op: formulae.OpAt})
+}
+
+// sharpen starts the instruction again in each case of a choice, if a term may
+// be a place or an integer and the guide knows a choice that says which.
+func (t *Typist) sharpen(term formulae.Term) {
+	if term.Kind() == formulae.KindPlace && !t.isPlace(term) && t.Guide.Answer(Request{Kind: Sharpen, Place: term}) != 0 {
+		t.fail(Fault{Kind: Undetermined, Place: term})
+	}
+}
+
+// typeOf returns the best type for a cell that holds a value.
+func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
+	switch v := &t.values[handle]; {
+	case v.junk != 0:
+		return formulae.Any
+	case v.typ != nil:
+		return v.typ
+	default:
+		return formulae.Single(v.term)
+	}
+}
+
+// valueOf returns what a cell's type says of its value.
+func (t *Typist) valueOf(cell *formulae.Formula) value {
+	switch revealed := Reveal(t.Context, cell); {
+	case revealed.Op == formulae.OpAny:
+		return value{exact: true, junk: allBytes}
+	case revealed.Op == formulae.OpSingle:
+		return value{term: revealed.Term, exact: true}
+	case revealed.Op == formulae.OpNarrowIs:
+		return value{term: t.low(revealed.Term, machine.Width(revealed.Width), false), exact: true}
+	case revealed.Op == formulae.OpNarrow:
+		return value{term: t.unknown(machine.Width(revealed.Width)), exact: true}
+	case logic.RangeOf(revealed).Bounded:
+		return value{term: t.Define(logic.RangeOf(revealed), nil), exact: true}
+	case revealed.Op == formulae.OpWith:
+		for _, side := range revealed.Parts {
+			if v := t.valueOf(side); v.exact && v.junk == 0 {
+				return value{term: v.term, exact: true, typ: formulae.With(formulae.Single(v.term), cell)}
+			}
+		}
+	case revealed.Op == formulae.OpChoice && t.IsInteger(revealed):
+		n := t.unknown(machine.Word)
+		return value{term: n, exact: true, typ: formulae.With(formulae.Single(n), cell)}
+	}
+	return value{typ: cell}
+}
+
+func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class) machine.Value {
+	if _, ok := t.term(v); ok && class == machine.IsIntegerOrPlace {
+		return v
+	}
+	if _, ok := t.integer(v, width); !ok {
+		t.fail(Fault{Kind: NoInteger, Value: t.describe(v)})
+	}
+	return v
+}
+
+func (t *Typist) Extract(handle machine.Value, offset uint8, width machine.Width, signed bool) machine.Value {
+	if width == machine.Word {
+		return handle
+	}
+	v := t.values[handle]
+	n, ok := t.integer(handle, 0)
+	junk := v.junk >> offset & bytesOf(width)
+	if !ok || junk == bytesOf(width) {
+		if signed {
+			width = machine.Word
+		}
+		return t.spoilt(width, handle, Truncated)
+	}
+	if signed && junk>>(width-1) != 0 {
+		junk |= ^bytesOf(width)
+	}
+	result := value{term: t.low(t.floor(n, 8*offset), width, signed), exact: true, junk: junk}
+	if junk != 0 {
+		result.cause, result.origin, result.source = v.cause, v.origin, v.source
+	}
+	return t.new(result)
+}
+
+func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v machine.Value) machine.Value {
+	field := bytesOf(width) << offset
+	if field == allBytes {
+		return v
+	}
+	rest, ok := t.integer(into, 0)
+	if !ok {
+		into = t.spoilt(machine.Word, into, Truncated)
+	}
+	result, part := t.values[into], t.values[t.Extract(v, 0, width, false)]
+	if result.junk|field == allBytes {
+		rest = formulae.Term{}
+	}
+	shift := int64(1) << (8 * offset)
+	rest = t.combine(rest, -shift, t.low(t.floor(rest, 8*offset), width, false), machine.Word)
+	if result.junk&^field == 0 {
+		result.cause, result.origin, result.source = part.cause, part.origin, part.source
+	}
+	result.term, result.junk = t.combine(rest, shift, part.term, machine.Word), result.junk&^field|part.junk<<offset
+	result.typ, result.block = nil, 0
+	return t.new(result)
+}
+
+func (t *Typist) Select(condition, a, b machine.Value) machine.Value {
+	bit, ok := t.integer(condition, 1)
+	if !ok {
+		return t.spoilt(machine.Word, condition, Computed)
+	}
+	bit = t.low(bit, 1, false)
+	if n, known := bit.Constant(); known && n == 0 {
+		return b
+	} else if known {
+		return a
+	}
+	x, xOK := t.integer(a, machine.Word)
+	y, yOK := t.integer(b, machine.Word)
+	if xOK && yOK {
+		return t.exactly(t.choose(bit, x, y))
+	}
+	// The register that gets this value is split into cases when it is read.
+	holds := t.condition(bit)
+	arm := func(v machine.Value, f logic.Fact) *formulae.Formula {
+		return formulae.Star(t.typeOf(v), formulae.Compare(f.A, f.Op, f.B))
+	}
+	return t.new(value{typ: formulae.Choice(arm(a, holds), arm(b, holds.Not()))})
+}

@@ -1,0 +1,304 @@
+package proofs
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+)
+
+// unknowns are the variables of the existentials that a match has entered.
+// They never occur in the hypotheses, so matching goes one way: from a pattern,
+// which may mention them, to a term or formula that does not.
+type unknowns struct {
+	binders      []binder
+	values       []unknown
+	bindings     []int32 // the unknowns that are known, in the order they became so
+	lower        []lowerBound
+	substitution formulae.Substitution // of the known ones
+}
+
+type binder struct {
+	vars  []*formulae.Var
+	first int32
+}
+
+type unknown struct {
+	*formulae.Var
+	arg    formulae.Arg
+	number int32
+	known  bool
+	least  bool // whether lower bounds decided it
+}
+
+// A lowerBound is a type that an unknown of kind T must include.
+type lowerBound struct {
+	unknown int32
+	typ     *formulae.Formula
+}
+
+type unknownsMark struct{ binders, values, bindings, lower int }
+
+func (u *unknowns) markUnknowns() unknownsMark {
+	return unknownsMark{len(u.binders), len(u.values), len(u.bindings), len(u.lower)}
+}
+
+func (u *unknowns) undoUnknowns(m unknownsMark) {
+	for _, number := range u.bindings[m.bindings:] {
+		u.values[number].known = false
+	}
+	u.binders, u.values, u.bindings, u.lower = u.binders[:m.binders], u.values[:m.values], u.bindings[:m.bindings], u.lower[:m.lower]
+}
+
+// declare makes unknowns of a binder's variables, and returns its body. The
+// variables themselves serve, unless they already mean something here.
+func (m *match) declare(f *formulae.Formula) *formulae.Formula {
+	inUse := func(v *formulae.Var) bool { return int(v.Index) < len(f.Vars) && f.Vars[v.Index] == v }
+	if m.unknown(f.Vars[0]) != nil || slices.ContainsFunc(m.c.Given(), inUse) || slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return !inUse(v) }) {
+		f = f.Substitute(nil, nil)
+	}
+	m.binders = append(m.binders, binder{f.Vars, int32(len(m.values))})
+	for _, v := range f.Vars {
+		m.values = append(m.values, unknown{Var: v, number: int32(len(m.values))})
+	}
+	return f.Body()
+}
+
+// unknown returns what is known of v, or nil if it is no unknown.
+func (u *unknowns) unknown(v *formulae.Var) *unknown {
+	if v == nil || v.Constant {
+		return nil
+	}
+	for i := len(u.binders) - 1; i >= 0; i-- {
+		if b := &u.binders[i]; int(v.Index) < len(b.vars) && b.vars[v.Index] == v {
+			return &u.values[b.first+v.Index]
+		}
+	}
+	return nil
+}
+
+func (u *unknowns) lookupUnknown(v *formulae.Var) (formulae.Arg, bool) {
+	if value := u.unknown(v); value != nil && value.known {
+		return value.arg, true
+	}
+	return formulae.Arg{}, false
+}
+
+func (u *unknowns) bind(number int32, arg formulae.Arg) {
+	value := &u.values[number]
+	value.arg, value.known, value.least = arg, true, false
+	u.bindings = append(u.bindings, number)
+}
+
+func (u *unknowns) isOpenVar(v *formulae.Var) bool {
+	value := u.unknown(v)
+	return value != nil && !value.known
+}
+
+// isOpen reports whether a resolved term still mentions an unknown.
+func (u *unknowns) isOpen(t formulae.Term) bool { return t.Mentions(u.isOpenVar) }
+
+func (u *unknowns) mentionsOpen(f *formulae.Formula) bool { return f.Mentions(u.isOpenVar) }
+
+// resolve returns a term with all that is known of its variables.
+func (m *match) resolve(t formulae.Term) formulae.Term {
+	if b := t.Base; b == nil || b.Head != nil && b.Head.Constant && b.Parent == nil && b.Sum == nil {
+		return t
+	}
+	return m.c.Normal(t.Apply(m.substitution))
+}
+
+func (m *match) apply(f *formulae.Formula) *formulae.Formula {
+	if len(m.bindings) == 0 || f.Term.Base == nil && f.Parts == nil {
+		return f
+	}
+	return f.Apply(m.substitution)
+}
+
+// unify solves pattern == term, both resolved. It waits while the pattern has
+// several integer unknowns.
+func (m *match) unify(pattern, term formulae.Term) outcome {
+	head := m.unknown(pattern.Head())
+	switch {
+	case !m.isOpen(pattern):
+		return verdict(m.c.Same(pattern, term))
+	case pattern.Head() == nil:
+		if term.Head() != nil {
+			return failed
+		}
+		return m.unifyIntegers(pattern, term)
+	case head != nil && head.Kind == formulae.KindPlace:
+	case pattern.IsPlace() != term.IsPlace() || pattern.Parent().IsRoot() != term.Parent().IsRoot() || term.IsRoot():
+		return failed
+	case !pattern.Parent().IsRoot():
+		if result := m.unify(pattern.Parent(), term.Parent()); result != done {
+			return result
+		}
+		return m.unify(m.resolve(pattern.Last()), term.Last())
+	case head == nil && pattern.Head() != term.Head():
+		return failed
+	case head == nil:
+		return m.unifyIntegers(pattern.Displacement(), term.Displacement())
+	}
+	if m.isOpen(pattern.Displacement()) {
+		return waiting
+	}
+	m.bind(head.number, formulae.Arg{Term: term.Sub(pattern.Displacement())})
+	return done
+}
+
+func verdict(ok bool) outcome {
+	if ok {
+		return done
+	}
+	return failed
+}
+
+func (m *match) unifyIntegers(pattern, term formulae.Term) outcome {
+	var open formulae.Monomial
+	for _, monomial := range pattern.Sum() {
+		if m.isOpenVar(monomial.Var) {
+			if open.Var != nil {
+				return waiting
+			}
+			open = monomial
+		}
+	}
+	rest := term.Sub(pattern.AddTimes(-open.Factor, open.Var.Term()))
+	if !logic.Divides(open.Factor, rest) {
+		return waiting
+	}
+	m.bind(m.unknown(open.Var).number, formulae.Arg{Term: divide(rest, open.Factor)})
+	return done
+}
+
+// align guesses the unknowns of a pattern from a formula that should be like
+// it. It never fails: a wrong guess shows when the two are compared. No unknown
+// gets a value that mentions the local variables.
+func (m *match) align(pattern, f *formulae.Formula, local []*formulae.Var) {
+	if !m.mentionsOpen(pattern) {
+		return
+	}
+	m.c.Spend(1)
+	isLocal := func(v *formulae.Var) bool { return slices.Contains(local, v) }
+	switch u := m.unknown(pattern.Term.Head()); {
+	case pattern.Op == formulae.OpVariable:
+		if arg := (formulae.Arg{Formula: f}); arg.HasKind(u.Kind) && !f.Mentions(isLocal) {
+			m.bind(u.number, arg)
+		}
+	case pattern.Def != f.Def && pattern.Op == formulae.OpCall && !pattern.Def.Recursive:
+		m.align(m.c.Body(pattern), f, local)
+	case pattern.Def != f.Def && f.Op == formulae.OpCall && !f.Def.Recursive:
+		m.align(pattern, m.c.Body(f), local)
+	case pattern.Vars != nil:
+		if f.Op == pattern.Op {
+			f, local = f.Body(), slices.Concat(local, f.Vars)
+		}
+		m.align(pattern.Body(), f, slices.Concat(local, pattern.Vars))
+	case f.Vars != nil:
+		m.align(pattern, f.Body(), slices.Concat(local, f.Vars))
+	case pattern.Op == formulae.OpStar || pattern.Op == formulae.OpAdjacent:
+		m.alignParts(pattern, f, local)
+	case pattern.Op == f.Op && pattern.Def == f.Def:
+		if term := m.resolve(pattern.Term); m.isOpen(term) && !term.Mentions(isLocal) && !f.Term.Mentions(isLocal) {
+			m.unify(term, m.c.Normal(f.Term))
+		}
+		for i := range min(len(pattern.Parts), len(f.Parts)) {
+			m.align(pattern.Parts[i], f.Parts[i], local)
+		}
+	}
+}
+
+// alignParts pairs containers of one name, then other parts of one connective,
+// and gives a formula variable what is left.
+func (m *match) alignParts(pattern, f *formulae.Formula, local []*formulae.Var) {
+	wanted, rest := flatten(nil, pattern, pattern.Op), flatten(nil, f, pattern.Op)
+	pair := func(alike func(want, have *formulae.Formula) bool) {
+		wanted = slices.DeleteFunc(wanted, func(want *formulae.Formula) bool {
+			i := slices.IndexFunc(rest, func(have *formulae.Formula) bool { return want.Op == have.Op && alike(want, have) })
+			if i >= 0 {
+				m.align(want, rest[i], local)
+				rest = slices.Delete(rest, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	pair(func(want, have *formulae.Formula) bool {
+		return want.Term.Base != nil && m.resolve(want.Term).Equal(have.Term)
+	})
+	pair(func(want, have *formulae.Formula) bool { return want.Op != formulae.OpVariable && want.Def == have.Def })
+	for i, want := range wanted {
+		share := rest
+		if i < len(wanted)-1 {
+			share = rest[:min(1, len(rest))]
+		}
+		if rest = rest[len(share):]; pattern.Op == formulae.OpStar {
+			m.align(want, formulae.Star(share...), local)
+		} else {
+			m.align(want, formulae.Adjacent(share...), local)
+		}
+	}
+}
+
+func flatten(parts []*formulae.Formula, f *formulae.Formula, op formulae.Op) []*formulae.Formula {
+	if f.Op != op {
+		return append(parts, f)
+	}
+	for _, part := range f.Parts {
+		parts = flatten(parts, part, op)
+	}
+	return parts
+}
+
+// settle gives a value to every unknown that nothing has asked about. A type is
+// the least that includes its lower bounds.
+func (m *match) settle() {
+	for _, bound := range m.lower {
+		u := &m.values[bound.unknown]
+		switch old := u.arg.Formula; {
+		case !u.known:
+			m.bind(bound.unknown, formulae.Arg{Formula: bound.typ})
+			u.least = true
+		case !u.least || m.c.Subtype(bound.typ, old):
+		case m.c.Subtype(old, bound.typ):
+			u.arg.Formula = bound.typ
+		case old.Op == formulae.OpChoice && len(old.Parts) >= maxUnion && m.c.IsInteger(old) && m.c.IsInteger(bound.typ):
+			u.arg.Formula = formulae.Int
+		default:
+			u.arg.Formula = formulae.Choice(append(flatten(nil, old, formulae.OpChoice), bound.typ)...)
+		}
+	}
+	if len(m.bindings) < len(m.values) {
+		m.alignCode()
+	}
+	for i := range m.values {
+		if u := &m.values[i]; !u.known {
+			m.bind(u.number, anything(u.Var))
+		}
+	}
+}
+
+// maxUnion is how many singletons a type lists before it becomes int.
+const maxUnion = 8
+
+// alignCode guesses unknowns from the code types that cells have and should have.
+func (m *match) alignCode() {
+	for n := range m.nodes {
+		if node := &m.nodes[n]; node.way == byCell && node.formula.Op != formulae.OpVariable {
+			m.align(node.formula, m.c.Formula(m.lines[node.from]), nil)
+		}
+	}
+}
+
+// anything returns a value for a variable that is free to have any.
+func anything(v *formulae.Var) formulae.Arg {
+	switch v.Kind {
+	case formulae.KindType:
+		return formulae.Arg{Formula: formulae.Any}
+	case formulae.KindFormula:
+		return formulae.Arg{Formula: formulae.Emp}
+	case formulae.KindName:
+		return formulae.NewVar(v.Name, v.Kind).Arg()
+	}
+	return formulae.Arg{}
+}
