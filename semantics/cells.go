@@ -1,7 +1,6 @@
 package semantics
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -100,7 +99,7 @@ func (s *search) array(g goal, o offer, k continuation) Verdict {
 			if g.Op == formulae.OpJunk {
 				return k(m)
 			}
-			return s.elements(g.part(0), m, func() Verdict { return k(m) })
+			return s.elements(g.part(0), m.Sorted(), func() Verdict { return k(m) })
 		})
 	}
 	if g.env.knows(g.Term) {
@@ -128,19 +127,21 @@ func (s *search) array(g goal, o offer, k continuation) Verdict {
 	})
 }
 
-// elements matches a cell to each element of a run, from the goal's place on.
+// elements matches a cell to each element of a sorted run, from the goal's place on.
 func (s *search) elements(cell goal, run Memory, then func() Verdict) Verdict {
+	for len(run) > 0 && run[0].End <= cell.at.Offset {
+		run = run[1:]
+	}
 	if len(run) == 0 {
 		return then()
 	}
-	stride, first := s.Dialect.Width(cell.Formula), slices.IndexFunc(run, func(s Span) bool { return s.Start.Offset == cell.at.Offset })
-	element, _ := run.Run(cell.at, cell.at.Offset+stride)
+	stride := s.Dialect.Width(cell.Formula)
+	element, _ := run[:min(int(stride), len(run))].Run(cell.at, cell.at.Offset+stride)
 	return s.match(cell, offer{element, true}, func(Memory) Verdict {
 		// Only junk comes in spans of several elements, and they are all alike.
-		done := JunkRun(cell.at, max(1, run[first].size()/stride)*stride)
 		next := cell
-		next.at.Offset = done[0].End
-		return s.elements(next, run.Without(done), then)
+		next.at.Offset += max(1, (run[0].End-cell.at.Offset)/stride) * stride
+		return s.elements(next, run, then)
 	})
 }
 
@@ -154,7 +155,7 @@ func (m Memory) cuts(p Place, margin int64) (offsets []int64) {
 			}
 		}
 	}
-	slices.SortFunc(offsets, cmp.Compare)
+	slices.Sort(offsets)
 	return slices.Compact(offsets)
 }
 

@@ -20,6 +20,7 @@ type generator struct {
 	partial bool
 
 	known    *survey
+	pool     []Value // the values of known
 	outlined *outline
 	proposal
 }
@@ -31,6 +32,7 @@ type proposal struct {
 	slots    []slot
 	shares   []share
 	atoms    []Atom
+	aliases  []goal // equalities between open variables, met when the rest is laid out
 	// loose says that there may be cells beyond the slots.
 	loose bool
 }
@@ -66,6 +68,11 @@ func (gen *generator) generate(choose chooser) (m Memory, ok bool) {
 	}
 	if ok, gen.loose = gen.lay(gen.left, apart); !ok {
 		return nil, false
+	}
+	for _, alias := range slices.Backward(gen.aliases) {
+		if !gen.equalize(alias) {
+			return nil, false
+		}
 	}
 	for _, b := range gen.bindings {
 		if !b.fixed && b.variable.Kind.IsTerm() {
@@ -236,12 +243,10 @@ func (gen *generator) layArray(g goal) bool {
 func (gen *generator) meet(g goal) bool {
 	switch g.Op {
 	case formulae.OpEqual:
-		a, b := g.Parts[0].Term, g.Parts[1].Term
-		if g.env.knows(a) || !g.env.knows(b) && b.Kind() == formulae.KindPlace && b.Base.Parent == nil {
-			a, b = b, a
+		if _, _, known := g.equation(); known || !isPlaceVariable(g.Parts[0].Term) || !isPlaceVariable(g.Parts[1].Term) {
+			return gen.equalize(g)
 		}
-		gen.pickAll(g.env, b)
-		return gen.unify(g.env, a, g.env.locate(b)) != No
+		gen.aliases = append(gen.aliases, g)
 	case formulae.OpAligned:
 		if t := g.Parts[0].Term; t.Head() != nil && t.Base.Parent == nil && g.env.isOpen(t.Head()) {
 			gen.pickAll(g.env, t.Displacement())
@@ -261,6 +266,18 @@ func (gen *generator) meet(g goal) bool {
 		}
 	}
 	return true
+}
+
+func isPlaceVariable(t formulae.Term) bool { return t.Head() != nil && !t.IsPlace() }
+
+// equalize picks one side of an equality, and makes the other agree.
+func (gen *generator) equalize(g goal) bool {
+	a, b := g.Parts[0].Term, g.Parts[1].Term
+	if g.env.knows(a) || !g.env.knows(b) && isPlaceVariable(b) {
+		a, b = b, a
+	}
+	gen.pickAll(g.env, b)
+	return gen.unify(g.env, a, g.env.locate(b)) != No
 }
 
 func (gen *generator) addCell(g goal) bool {

@@ -149,7 +149,8 @@ func (m Memory) Run(p Place, end int64) (run Memory, whole bool) {
 
 // Read returns the value of the width places from p on, if m has them all.
 // Bytes are little-endian and zero-extended. A place or a label is read only
-// if all its bytes are there in order; any part of one is junk.
+// if all its bytes are there in order; any part of one is junk. A single
+// place of junk reads as [Junk], with no known bytes.
 func (m Memory) Read(p Place, width int64) (v Value, ok bool) {
 	run, ok := m.Run(p, p.Offset+width)
 	if !ok {

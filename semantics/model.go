@@ -114,9 +114,17 @@ func (model Model) search() *search {
 type giveUp struct{}
 
 // attempt answers a question with a new budget.
-func (s *search) attempt(answer func() Verdict) (v Verdict) {
+func (s *search) attempt(answer func() Verdict) Verdict {
 	s.steps, s.depth, s.trail = s.Bounds.Steps, s.Bounds.Depth, s.trail[:0]
+	return s.within(s.steps, answer)
+}
+
+// within answers Unknown if a question takes more than some of the steps left.
+func (s *search) within(steps int, answer func() Verdict) (v Verdict) {
+	outer, kept := s.question, max(0, s.steps-steps)
+	s.steps -= kept
 	defer func() {
+		s.question, s.steps = outer, s.steps+kept
 		switch r := recover(); r {
 		case nil:
 		case giveUp{}, formulae.ErrOverflow:

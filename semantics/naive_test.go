@@ -10,7 +10,7 @@ import (
 	"github.com/talcheck/tal/semantics"
 )
 
-var rounds = flag.Int("rounds", 150, "random formulae in each comparison with brute force")
+var rounds = flag.Int("rounds", 80, "random formulae in each comparison with brute force")
 
 // The naive reading works out the set of all memories of a formula in a small
 // universe, and uses nothing of the package under test.

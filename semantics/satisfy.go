@@ -1,6 +1,7 @@
 package semantics
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -18,10 +19,19 @@ type offer struct {
 
 // give hands a part of the offer to k.
 func (o offer) give(part Memory, k continuation) Verdict {
-	if o.all && len(o.Without(part)) > 0 {
+	if o.all && o.count() != part.count() {
 		return No
 	}
 	return k(part)
+}
+
+// count measures a memory so that each proper part of it measures less.
+func (m Memory) count() (places [2]uint64) {
+	for _, s := range m {
+		sum, carry := bits.Add64(places[0], uint64(s.End-s.Start.Offset), 0)
+		places = [2]uint64{sum, places[1] + carry}
+	}
+	return places
 }
 
 // holds decides m ⊨ g, for a goal without open variables.

@@ -21,18 +21,26 @@ func (s *search) decide(c claim) Verdict {
 		return s.forall(c.goal, c.memory)
 	case formulae.OpCode:
 		v, _ := c.memory.Read(c.at, s.Dialect.Word)
-		return s.code(*v.Label, c.inside(Place{}))
+		return s.within(s.Bounds.Steps/8, func() Verdict { return s.code(*v.Label, c.inside(Place{})) })
 	case formulae.OpLends:
-		lent, lender := c.Parts[0], c.Parts[1]
-		if lent.Equal(lender) {
+		if c.part(1).hasFactor(c.part(0)) {
 			return Yes
 		}
-		return s.entails(c.part(1), c.with(formulae.Star(lent, formulae.Wand(lent, lender))), nil, codeTries)
+		loan := c.with(formulae.Star(c.Parts[0], formulae.Wand(c.Parts[0], c.Parts[1])))
+		return s.within(s.Bounds.Steps/8, func() Verdict { return s.entails(c.part(1), loan, nil, codeTries) })
 	case formulae.OpReadable:
 		cells := formulae.At(c.Term, formulae.Array(c.Parts[0].Term, c.Parts[1]))
 		return s.holds(c.with(formulae.Star(cells, formulae.Top)), s.Constants)
 	}
 	return verdict(c.arithmetic())
+}
+
+// hasFactor reports whether g is h, or h beside other separate parts.
+func (g goal) hasFactor(h goal) bool {
+	if g.Op == formulae.OpVariable && g.meaning().closure != nil {
+		return g.same(h) || g.meaning().closure.hasFactor(h)
+	}
+	return g.same(h) || g.Op == formulae.OpStar && slices.ContainsFunc(g.parts(), func(part goal) bool { return part.hasFactor(h) })
 }
 
 // forall looks for meanings of g's variables under which its body fails.

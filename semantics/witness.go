@@ -16,7 +16,7 @@ type claim struct {
 
 // require goes on if a claim holds, or may yet.
 func (s *search) require(c claim, k continuation) Verdict {
-	if !c.isOpen() {
+	if costly := c.Op == formulae.OpCode || c.Op == formulae.OpLends; !costly && !c.isOpen() {
 		return and(s.decide(c), func() Verdict { return k(c.memory) })
 	}
 	if t, p, ok := c.equation(); ok {

@@ -73,7 +73,7 @@ func (m *Machine) places(width machine.Width) int64 { return min(int64(width), m
 func (m *Machine) checkAccess(at word, width machine.Width, verb string) {
 	a, n := &m.areas[at.ref], m.places(width)
 	if !a.addressable || !a.owns(at.bits, n) || at.bits < a.floor || at.bits+n > a.ceiling ||
-		a.region != 0 && m.regions[a.region-1].ended {
+		a.region != 0 && m.regions[a.region-1].ended && a.parent != m.stack {
 		m.refuseAccess(at, n, verb)
 	}
 }

@@ -71,6 +71,7 @@ type Machine struct {
 	set     *machine.InstructionSet
 	options Options
 	flat    bool
+	stack   word // the place that holds the stack, unless memory is flat
 
 	block, index int // of the next instruction
 	code         []machine.Instruction
@@ -95,7 +96,7 @@ func Start(program *machine.Program, options Options) *Machine {
 }
 
 // StartAt returns a machine at the start of a block. Registers that the memory
-// lacks hold junk.
+// lacks hold junk, and so does the reserve of each region.
 func StartAt(program *machine.Program, block int, memory semantics.Memory, options Options) *Machine {
 	m := &Machine{
 		program: program,

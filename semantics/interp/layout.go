@@ -28,6 +28,7 @@ func (m *Machine) install(memory semantics.Memory) {
 	d := m.set.Dialect
 	m.pages, m.straddling, m.regionAt = map[pageKey]*page{}, map[word]word{}, map[word]int32{}
 	if !m.flat {
+		m.stack = m.locate(semantics.Path(m.set.Regions.Stack))
 		memory = m.installRegions(memory)
 	}
 	var registers semantics.Memory
@@ -75,7 +76,7 @@ func (m *Machine) installRegions(memory semantics.Memory) (rest semantics.Memory
 	rest = memory
 	var reserves []semantics.Place
 	for _, s := range memory {
-		if s.Start.Depth() != 1 || s.Start.Atom.Register != 0 || s.Start.Atom == m.set.Regions.Stack {
+		if s.Start.Depth() != 1 || s.Start.Atom.Register != 0 {
 			continue
 		}
 		cells, next := semantics.Memory{s}, semantics.Junk

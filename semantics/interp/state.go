@@ -94,7 +94,7 @@ func (m *Machine) locate(p semantics.Place) word {
 		if m.flat {
 			a.addressable = p.Depth() == 1 && p.Atom.Register == 0
 		} else {
-			a.addressable = a.region != 0 || p.Parent().Equal(semantics.Path(m.set.Regions.Stack))
+			a.addressable = a.region != 0 || p.Depth() == 2 && parent == m.stack
 		}
 		i = int(m.newArea(a).ref)
 	}
