@@ -175,7 +175,20 @@ func Call(def *Def, args ...Arg) *Formula {
 }
 
 // Junk returns the run of n places that hold anything.
-func Junk(n Term) *Formula { return &Formula{Op: OpJunk, Term: n} }
+func Junk(n Term) *Formula {
+	if n.Base == nil && uint64(n.Offset) < uint64(len(shortJunk)) {
+		return &shortJunk[n.Offset]
+	}
+	return &Formula{Op: OpJunk, Term: n}
+}
+
+// shortJunk saves making the runs of a stack frame again and again.
+var shortJunk = func() (runs [65]Formula) {
+	for n := range runs {
+		runs[n] = Formula{Op: OpJunk, Term: Number(int64(n))}
+	}
+	return runs
+}()
 
 // Array returns the run of n cells that element describes.
 func Array(n Term, element *Formula) *Formula { return wrap(OpArray, n, element) }

@@ -63,18 +63,19 @@ func (t Term) Apply(s Substitution) Term { return (&renaming{s: s}).term(t) }
 
 // A renaming is a substitution, extended to the binders that it has passed.
 type renaming struct {
-	s        Substitution
-	from, to []*Var
-	outer    *renaming
+	s       Substitution
+	binders []renamed
 }
+
+type renamed struct{ from, to []*Var }
 
 func (r *renaming) lookup(v *Var) (Arg, bool) {
 	if v.Constant {
 		return Arg{}, false
 	}
-	for ; r.outer != nil; r = r.outer {
-		if i := IndexOf(r.from, v); i >= 0 {
-			return r.to[i].Arg(), true
+	for _, binder := range slices.Backward(r.binders) {
+		if i := IndexOf(binder.from, v); i >= 0 {
+			return binder.to[i].Arg(), true
 		}
 	}
 	return r.s(v)
@@ -82,40 +83,52 @@ func (r *renaming) lookup(v *Var) (Arg, bool) {
 
 func (r *renaming) formula(f *Formula) *Formula {
 	switch {
+	case f.Term.Base == nil && f.Parts == nil:
+		return f
 	case f.Op == OpVariable:
 		if arg, ok := r.lookup(f.Term.Base.Head); ok {
 			return arg.Formula
 		}
 		return f
 	case f.Vars != nil:
-		inner := renaming{from: f.Vars, to: make([]*Var, len(f.Vars)), outer: r}
+		vars := make([]*Var, len(f.Vars))
 		for i, v := range f.Vars {
-			inner.to[i] = NewVar(v.Name, v.Kind)
-			inner.to[i].Index = int32(i)
+			vars[i] = NewVar(v.Name, v.Kind)
+			vars[i].Index = int32(i)
 		}
-		return bind(f.Op, inner.to, inner.formula(f.Body()))
+		r.binders = append(r.binders, renamed{f.Vars, vars})
+		body := r.formula(f.Body())
+		r.binders = r.binders[:len(r.binders)-1]
+		return bind(f.Op, vars, body)
 	}
-	term, parts := r.term(f.Term), f.Parts
-	shared := true
+	g := f // until something changes
+	if term := r.term(f.Term); term != f.Term {
+		g = f.clone()
+		g.Term = term
+	}
 	for i, part := range f.Parts {
 		if changed := r.formula(part); changed != part {
-			if shared {
-				parts, shared = slices.Clone(parts), false
+			if g == f {
+				g = f.clone()
 			}
-			parts[i] = changed
+			g.Parts[i] = changed
 		}
 	}
-	if shared && term == f.Term {
-		return f
+	return g
+}
+
+func (f *Formula) clone() *Formula {
+	if len(f.Parts) == 1 && f.Def == nil {
+		return wrap(f.Op, f.Term, f.Body())
 	}
 	g := *f
-	g.Term, g.Parts = term, parts
+	g.Parts = slices.Clone(f.Parts)
 	return &g
 }
 
 func (r *renaming) term(t Term) Term {
 	b := t.Base
-	if b == nil {
+	if b == nil || t.IsAtom() {
 		return t
 	}
 	result := t

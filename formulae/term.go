@@ -131,6 +131,12 @@ func (t Term) Kind() Kind {
 // IsPlace reports whether t surely is no integer.
 func (t Term) IsPlace() bool { return t.Head() != nil && t.Base.Head.Kind == KindName }
 
+// IsAtom reports whether t is a constant atom, plus a constant at most.
+func (t Term) IsAtom() bool {
+	b := t.Base
+	return b != nil && b.Head != nil && b.Head.Constant && b.Parent == nil && b.Sum == nil
+}
+
 // IsRoot reports whether t is the empty path.
 func (t Term) IsRoot() bool { return t.Head() == Root.Base.Head }
 
@@ -181,7 +187,12 @@ func (t Term) Displacement() Term {
 func (t Term) Plus(n int64) Term { return Term{t.Base, add(t.Offset, n)} }
 
 // Add returns t+u, for an integer u.
-func (t Term) Add(u Term) Term { return t.AddTimes(1, u) }
+func (t Term) Add(u Term) Term {
+	if u.Base == nil {
+		return t.Plus(u.Offset)
+	}
+	return t.AddTimes(1, u)
+}
 
 // Sub returns t-u, for an integer u.
 func (t Term) Sub(u Term) Term { return t.AddTimes(-1, u) }

@@ -68,7 +68,7 @@ func (c *Context) NextLine() Line { return Line(len(c.lines)) }
 
 // Has reports whether l is a hypothesis of this judgment.
 func (c *Context) Has(l Line) bool {
-	return l > 0 && int(l) < len(c.lines) && int(c.lines[l].slot) >= c.base
+	return uint(l) < uint(len(c.lines)) && int(c.lines[l].slot) >= c.base
 }
 
 // Formula returns the F of a hypothesis F @ p.
@@ -77,14 +77,24 @@ func (c *Context) Formula(l Line) *formulae.Formula { return c.get(l).formula }
 // Place returns the p of a hypothesis F @ p, in normal form.
 func (c *Context) Place(l Line) formulae.Term { return c.Normal(c.get(l).place) }
 
+// Along reports whether a line's place may end in a name with the given head.
+// It lets a search pass over most lines quickly.
+func (c *Context) Along(l Line, head *formulae.Var) bool {
+	return c.lines[l].place.Head() == head || len(c.solved) > 0
+}
+
 // Links returns the lines or groups that ";" joins to l, and l's own group.
 func (c *Context) Links(l Line) (prev, next, group Line) {
 	h := &c.lines[l]
 	return h.prev, h.next, h.group
 }
 
+var errNoLine = &Error{"no such hypothesis"}
+
 func (c *Context) get(l Line) *line {
-	require(c.Has(l), "no such hypothesis")
+	if !c.Has(l) {
+		panic(errNoLine)
+	}
 	return &c.lines[l]
 }
 

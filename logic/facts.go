@@ -120,7 +120,14 @@ func (f Fact) Not() Fact {
 
 // Normal returns t with every solved variable replaced.
 func (c *Context) Normal(t formulae.Term) formulae.Term {
-	if len(c.solved) == 0 || t.Head() == nil {
+	if len(c.solved) == 0 {
+		return t
+	}
+	return c.normal(t)
+}
+
+func (c *Context) normal(t formulae.Term) formulae.Term {
+	if t.Head() == nil {
 		return t
 	}
 	return t.Apply(func(v *formulae.Var) (formulae.Arg, bool) {
@@ -245,6 +252,9 @@ func (c *Context) Entails(f Fact) bool {
 
 // Same reports whether Θ makes two terms equal.
 func (c *Context) Same(a, b formulae.Term) bool {
+	if a.Base == b.Base {
+		return a.Offset == b.Offset
+	}
 	return a.Equal(b) || c.Entails(Fact{a, formulae.OpEqual, b})
 }
 

@@ -161,6 +161,7 @@ func (in *introduction) hypothesis(f *formulae.Formula, p formulae.Term, l Line)
 	case have == in.call.hole && f.Op == formulae.OpCode:
 		require(in.call.continuation == nil && in.depth == in.call.depth, "a return address gets one type")
 		in.call.continuation = f
+	case have == f || f.Op == formulae.OpAny && have.IsType():
 	case have.IsType() && f.IsType():
 		require(in.Subtype(have, f), "a cell has the wrong type")
 	default:

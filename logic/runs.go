@@ -104,10 +104,14 @@ func (c *Context) Split(l Line, k formulae.Term) Line {
 	f, p := c.Formula(l), c.Place(l)
 	require(f.Op == formulae.OpJunk || f.Op == formulae.OpArray, "Split: neither junk nor an array")
 	require(k.Head() == nil && c.inside(k, formulae.Term{}, f.Term), "Split: the cut is outside the run")
-	head, tail := *f, *f
-	head.Term, tail.Term = k, f.Term.Sub(k)
-	c.set(l, &head, p)
-	return c.addAfter(l, &tail, p.Add(c.Size(&head)))
+	part := func(n formulae.Term) *formulae.Formula {
+		if f.Op == formulae.OpJunk {
+			return formulae.Junk(n)
+		}
+		return formulae.Array(n, f.Body())
+	}
+	c.set(l, part(k), p)
+	return c.addAfter(l, part(f.Term.Sub(k)), p.Add(c.Size(c.Formula(l))))
 }
 
 // Vanish removes a run of length 0.
@@ -196,18 +200,34 @@ func (c *Context) Touch(l Line) {
 	c.touched = append(c.touched, start, end.Plus(-1))
 }
 
-// Shrink gives a run back to the reserve that it touches, and returns the reserve.
-func (c *Context) Shrink(reserve, l Line) Line {
-	f, run, p := c.Formula(reserve), c.Formula(l), c.Place(l)
+// Shrink gives a run back to the reserve that it touches.
+func (c *Context) Shrink(reserve, l Line) {
+	f, run := c.Formula(reserve), c.Formula(l)
 	require(IsReserve(f) && IsRun(run) && !IsReserve(run), "Shrink: not a reserve and a finite run")
-	near, far := p, p.Add(c.Size(run))
+	near, far, solid := c.Bounds(l)
+	inner, outer := c.lines[l].prev, c.lines[l].next
 	if f.Op == formulae.OpAbove {
-		near, far = far, near
+		near, far, inner, outer = far, near, outer, inner
 	}
 	require(c.Same(near, c.Place(reserve)), "Shrink: the run does not touch the reserve")
-	in := c.introduction(nil, nil)
-	in.measured = true
-	return in.replace(in.takeAll([]Line{reserve, l}), f, far)
+	if inner == reserve { // Δ(reserve; l), so the result stands where both stood
+		c.vanish(l)
+	} else {
+		if !solid || c.lines[l].group != 0 || outer == reserve {
+			outer = 0
+		}
+		c.retire(l)
+		c.unlink(l)
+		c.unlink(reserve)
+		h := c.edit(reserve)
+		h.prev, h.next, h.group = 0, 0, 0
+		if f.Op == formulae.OpBelow {
+			c.link(reserve, outer)
+		} else {
+			c.link(outer, reserve)
+		}
+	}
+	c.set(reserve, f, far)
 }
 
 // Neighbours learns that a solid run ends where the next one starts. Nothing

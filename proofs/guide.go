@@ -23,10 +23,7 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 				l = p.uncover(r.Place, func() logic.Line { return p.writable(r.Place, r.Size) })
 			}
 		case typing.Reserve:
-			p.try(func() bool {
-				l = p.reserveAt(formulae.OpBelow, r.Place)
-				return l != 0
-			})
+			l = p.reserveAt(formulae.OpBelow, r.Place)
 		case typing.Region:
 			if l = p.region(r.Place); l == 0 && !r.Keep {
 				l = p.uncover(r.Place, func() logic.Line { return p.region(r.Place) })
@@ -106,11 +103,10 @@ func (p *Prover) writable(place, size formulae.Term) (l logic.Line) {
 		return l
 	}
 	if !p.try(func() bool {
-		var buffer [8]logic.Line
-		lines, _, ok := p.gather(buffer[:0], place, size)
-		if ok {
-			if l = lines[0]; len(lines) > 1 || p.c.Formula(l).Op == formulae.OpArray {
-				l = p.join(lines, formulae.Junk(size))
+		var ok bool
+		if p.scratch, _, ok = p.gather(p.scratch[:0], place, size); ok {
+			if l = p.scratch[0]; len(p.scratch) > 1 || p.c.Formula(l).Op == formulae.OpArray {
+				l = p.join(p.scratch, formulae.Junk(size))
 			}
 		}
 		return ok
@@ -140,7 +136,7 @@ func isFragment(array *formulae.Formula) bool {
 // region returns region(r), folding it if it has been written out.
 func (p *Prover) region(r formulae.Term) logic.Line {
 	def := p.c.Dialect.Defs[0]
-	l := p.lookup(func(l logic.Line) bool {
+	l := p.lookup(formulae.Root.Head(), func(l logic.Line) bool {
 		f := p.c.Formula(l)
 		return f.Def == def && p.c.Normal(f.Parts[0].Term).Equal(r)
 	}, func() [4]key { return [4]key{keyOf(formulae.OpCall, r)} })

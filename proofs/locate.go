@@ -55,8 +55,9 @@ func (p *Prover) keyOfFormula(f *formulae.Formula) key {
 	return keyOf(f.Op, f.Term)
 }
 
-// lookup returns a line that wanted accepts, trying first those filed under keys.
-func (p *Prover) lookup(wanted func(logic.Line) bool, keys func() [4]key) logic.Line {
+// lookup returns a line that wanted accepts, at a place with the given head. It
+// tries first those that are filed under keys.
+func (p *Prover) lookup(head *formulae.Var, wanted func(logic.Line) bool, keys func() [4]key) logic.Line {
 	lines := p.c.Lines()
 	if len(lines) > shortScan {
 		for _, k := range keys() {
@@ -69,7 +70,7 @@ func (p *Prover) lookup(wanted func(logic.Line) bool, keys func() [4]key) logic.
 		if len(lines)-i == shortScan+1 {
 			p.reindex()
 		}
-		if wanted(lines[i]) {
+		if p.c.Along(lines[i], head) && wanted(lines[i]) {
 			return lines[i]
 		}
 	}
@@ -98,17 +99,37 @@ func (p *Prover) find(place, size formulae.Term) logic.Line {
 		return 0
 	}
 	register := place.Head().Register
-	if l := p.index.registers[register]; register != 0 && p.c.Has(l) && p.plainlyCovers(l, place) {
-		return l
+	if register != 0 {
+		if l := p.register(place); l != 0 {
+			return l
+		}
 	}
-	l := p.lookup(func(l logic.Line) bool { return p.plainlyCovers(l, place) }, func() [4]key {
+	l := p.lookup(place.Head(), func(l logic.Line) bool { return p.plainlyCovers(l, place) }, func() [4]key {
 		return [4]key{keyOf(formulae.OpAny, place), keyOf(formulae.OpJunk, place), keyOf(formulae.OpBelow, place), keyOf(formulae.OpAbove, place)}
 	})
 	if l == 0 && register == 0 {
 		return p.findByArithmetic(place, size)
 	}
-	p.index.registers[register] = l
 	return l
+}
+
+// register returns the free cell that is a register, or 0.
+func (p *Prover) register(place formulae.Term) logic.Line {
+	filed := &p.index.registers[place.Base.Head.Register]
+	if !p.c.Has(*filed) || p.c.Place(*filed) != place {
+		for _, l := range p.c.Lines() { // the others have moved too
+			if head := p.c.Place(l).Head(); head != nil {
+				p.index.registers[head.Register] = l
+			}
+		}
+		if !p.c.Has(*filed) || p.c.Place(*filed) != place {
+			return 0
+		}
+	}
+	if !p.c.Formula(*filed).IsType() || !p.free(*filed) {
+		return 0
+	}
+	return *filed
 }
 
 // plainlyCovers reports whether constants show that a free run covers a place.
@@ -184,7 +205,7 @@ func (p *Prover) withOp(op formulae.Op) []logic.Line {
 
 // findFormula returns a free line that is f @ place.
 func (p *Prover) findFormula(f *formulae.Formula, place formulae.Term) logic.Line {
-	return p.lookup(func(l logic.Line) bool {
+	return p.lookup(place.Head(), func(l logic.Line) bool {
 		have := p.c.Formula(l)
 		return have.Op == f.Op && have.Def == f.Def && p.free(l) && have.EqualBy(f, p.c.Same) && p.c.Same(p.c.Place(l), place)
 	}, func() [4]key { return [4]key{p.keyOfFormula(f)} })

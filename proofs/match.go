@@ -150,6 +150,15 @@ func (m *match) visit(n int32) outcome {
 func (m *match) advance(n int32) outcome {
 	node := &m.nodes[n]
 	f := node.formula
+	if f.Op == formulae.OpIn && f.Term.Base.Head.Register != 0 && node.place == formulae.Root {
+		if l := m.register(f.Term); l != 0 {
+			node.formula, node.place = f.Body(), f.Term
+			if f.Body().Op == formulae.OpAny || f.Body() == m.c.Formula(l) {
+				return m.take(n, byLine, l)
+			}
+		}
+		f = node.formula
+	}
 	for ; f.Op == formulae.OpIn || f.Op == formulae.OpAt; f = f.Body() {
 		if f.Op == formulae.OpIn {
 			node.place = node.place.Child(f.Term)
@@ -218,8 +227,8 @@ func (m *match) enter(n int32) outcome {
 func (m *match) take(n int32, how way, lines ...logic.Line) outcome {
 	node := &m.nodes[n]
 	node.way, node.children, node.from, node.to = how, 0, int32(len(m.lines)), int32(len(m.lines)+len(lines))
-	m.lines = append(m.lines, lines...)
 	for _, l := range lines {
+		m.lines = append(m.lines, l)
 		m.toggle(l)
 	}
 	return done

@@ -32,12 +32,13 @@ type Prover struct {
 	current *match   // the one for this judgment, or nil
 	asking  bool     // whether the prover, and not a rule, is asking about arithmetic
 	premise func()
+	scratch []logic.Line // for a list that is used at once
 }
 
 // New returns a prover for c, and makes itself the context's solver.
 func New(c *logic.Context) *Prover {
 	p := &Prover{c: c}
-	c.Solver, p.premise = p.solve, p.provePremise
+	c.Solver, p.premise = p.solve, p.answering(p.provePremise)
 	return p
 }
 
@@ -57,13 +58,21 @@ func (p *Prover) record(step *derivation.Step) {
 }
 
 // do applies a rule whose premises, if it has any, are proved by search.
-func (p *Prover) do(step derivation.Step) logic.Line { return p.doWith(&step, p.premise) }
+func (p *Prover) do(step derivation.Step) logic.Line { return p.apply(&step, p.premise) }
 
 // doWith applies a rule, and calls prove for each premise.
 func (p *Prover) doWith(step *derivation.Step, prove func()) logic.Line {
+	return p.apply(step, p.answering(prove))
+}
+
+func (p *Prover) answering(prove func()) func() {
+	return func() { p.answer(func() logic.Line { prove(); return 0 }) }
+}
+
+func (p *Prover) apply(step *derivation.Step, prove func()) logic.Line {
 	p.record(step)
 	p.asking = false
-	l := step.Apply(p.c, p.Theorems, func() { p.answer(func() logic.Line { prove(); return 0 }) })
+	l := step.Apply(p.c, p.Theorems, prove)
 	p.asking = true
 	return l
 }

@@ -18,7 +18,10 @@ var byteCell = formulae.Narrow(1, false)
 func (p *Prover) gather(lines []logic.Line, place, size formulae.Term) (_ []logic.Line, missing formulae.Term, ok bool) {
 	first := len(lines)
 	for size != zero {
-		l := p.find(place, size)
+		l := p.following(lines[first:], place)
+		if l == 0 {
+			l = p.find(place, size)
+		}
 		if l == 0 || slices.Contains(lines[max(first, len(lines)-8):], l) {
 			return lines, place, p.c.Same(size, zero)
 		}
@@ -39,9 +42,23 @@ func (p *Prover) gather(lines []logic.Line, place, size formulae.Term) (_ []logi
 	return lines, place, true
 }
 
+// following returns the line that is linked after the last of some, if it covers a place.
+func (p *Prover) following(lines []logic.Line, place formulae.Term) logic.Line {
+	if len(lines) == 0 {
+		return 0
+	}
+	if _, next, _ := p.c.Links(lines[len(lines)-1]); p.c.Has(next) && p.plainlyCovers(next, place) {
+		return next
+	}
+	return 0
+}
+
 // startAt returns the part of a run from a place on. Of a reserve it takes
 // enough for size places, or returns 0 if the guard page forbids that.
 func (p *Prover) startAt(l logic.Line, place, size formulae.Term) logic.Line {
+	if p.c.Place(l) == place && !logic.IsReserve(p.c.Formula(l)) {
+		return l
+	}
 	skipped, _ := place.Distance(p.c.Place(l))
 	switch p.c.Formula(l).Op {
 	case formulae.OpBelow:
@@ -187,23 +204,18 @@ func (p *Prover) moveEdge(reserve logic.Line, edge formulae.Term) logic.Line {
 		}
 		return reserve
 	}
-	var buffer [8]logic.Line
-	lines, _, ok := p.gather(buffer[:0], from, gain)
-	if !ok {
+	if p.scratch, _, ok = p.gather(p.scratch[:0], from, gain); !ok {
 		return 0
 	}
 	if !down {
-		slices.Reverse(lines)
+		slices.Reverse(p.scratch)
 	}
-	for i := range lines {
-		reserve = p.do(derivation.Step{Rule: derivation.Shrink, Line: reserve, Lines: lines[i : i+1]})
-	}
-	return reserve
+	return p.do(derivation.Step{Rule: derivation.Shrink, Line: reserve, Lines: p.scratch})
 }
 
 // reserveAt returns a free reserve, going down or up, with its edge moved to a place.
 func (p *Prover) reserveAt(op formulae.Op, edge formulae.Term) logic.Line {
-	l := p.lookup(func(l logic.Line) bool {
+	l := p.lookup(edge.Head(), func(l logic.Line) bool {
 		return p.c.Formula(l).Op == op && p.free(l) && p.c.Place(l).Head() == edge.Head() && p.c.Place(l).Parent().Equal(edge.Parent())
 	}, func() [4]key { return [4]key{keyOf(op, edge)} })
 	if l == 0 {

@@ -48,7 +48,7 @@ const (
 	Split      // Line, at Term
 	Vanish     // Line
 	Grow       // Line, by Term
-	Shrink     // Line, and the one of Lines
+	Shrink     // Line, by each of Lines
 	Neighbours // Line
 	Separate   // Line, and the one of Lines
 	Consult    // statement N
@@ -104,7 +104,10 @@ func (s *Step) Apply(c *logic.Context, theorems []*logic.Theorem, prove func()) 
 	case Grow:
 		return c.Grow(s.Line, s.Term)
 	case Shrink:
-		return c.Shrink(s.Line, s.other())
+		for _, l := range s.Lines {
+			c.Shrink(s.Line, l)
+		}
+		return s.Line
 	case Neighbours:
 		c.Neighbours(s.Line)
 	case Separate:

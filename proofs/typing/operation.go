@@ -36,12 +36,8 @@ const (
 func (o *Operation) Fact() logic.Fact { return logic.Fact{A: o.A, Op: o.Relation, B: o.B} }
 
 func (t *Typist) define(values logic.Range, o Operation) formulae.Term {
-	if len(t.operations) == 0 {
-		t.operations = make([]Operation, 64)
-	}
-	d := &t.operations[0]
-	*d, t.operations = o, t.operations[1:]
-	return t.Define(values, d)
+	t.operations = append(t.operations, o)
+	return t.Define(values, &t.operations[len(t.operations)-1])
 }
 
 // operation returns the definition of a term that is just one variable, or nil.

@@ -112,6 +112,7 @@ func (t *Typist) Main() bool {
 
 func (t *Typist) start(precondition *formulae.Formula, at Point, label formulae.Pos) bool {
 	t.values, t.events, t.followed, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], at
+	t.operations = t.operations[:0]
 	var free []*formulae.Var
 	if !t.Program.Blocks[at.Block].Proc {
 		precondition.Mentions(func(v *formulae.Var) bool {
