@@ -213,8 +213,8 @@ func (gen *generator) layVariable(g goal, b *binding, row int) (ok, loose bool) 
 	return true, false
 }
 
-// maxElements bounds the arrays that are proposed.
-const maxElements = 4096
+// The longest arrays that are proposed: of a stated length, and of a chosen one.
+const maxElements, maxChosenElements = 4096, 130
 
 func (gen *generator) layArray(g goal) bool {
 	gen.pickAll(g.env, g.Term)
@@ -226,7 +226,7 @@ func (gen *generator) layArray(g goal) bool {
 	if cell.Op == formulae.OpAny && n > 0 && n < 1<<58 && (n > int64(gen.Bounds.Cells) || stride != gen.Dialect.Word) {
 		return gen.addRun(JunkRun(g.at, n*stride))
 	}
-	if n > maxElements {
+	if n > maxElements || n > maxChosenElements && g.Term.Base != nil {
 		gen.partial = true
 		return false
 	}

@@ -2,7 +2,6 @@ package semantics
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
@@ -51,6 +50,8 @@ type Model struct {
 	Bounds  Bounds
 	// Constants are the cells that no one owns, which [readable(l, n, τ)] describes.
 	Constants Memory
+	// Integers are offered to enumerations, beside those that a formula has.
+	Integers []int64
 	// Program has the annotations of the labels that are not Outside.
 	Program *machine.Program
 	// Code judges whether a label is safe to jump to from every memory of a
@@ -70,21 +71,57 @@ func (model Model) Satisfies(m Memory, f *formulae.Formula, p Place, valuation V
 // Fits decides whether a machine's memory fits an annotation: whether it
 // satisfies it without some cells of dead regions.
 func (model Model) Fits(m Memory, annotation Closure) Verdict {
-	dead := slices.DeleteFunc(slices.Clone(m), func(s Span) bool {
-		status, _ := m.Read(s.Start.prefix(1), model.Dialect.Word)
-		return status.Kind != IsDead || s.Start.prefix(1).Atom.Register != 0
-	})
-	s, g := model.search(), annotation.goal()
+	s := model.search()
+	return s.attempt(func() Verdict { return s.fits(annotation.goal(), m) })
+}
+
+// FitsWith is Fits for exists vars. F, where accept must pass the witnesses. It
+// is shown those that the memory determines, among the variables for terms.
+func (model Model) FitsWith(m Memory, vars []*formulae.Var, f Closure, accept func(Valuation) bool) Verdict {
+	s := model.search()
+	binder := Closure{&formulae.Formula{Op: formulae.OpExists, Vars: vars, Parts: []*formulae.Formula{f.Formula}}, f.Valuation}.goal()
 	return s.attempt(func() Verdict {
-		return s.anyPart(dead, func(dropped Memory) Verdict { return s.holds(g, m.Without(dropped)) })
+		return s.anyPart(s.dead(m), func(dropped Memory) Verdict {
+			g := binder.open()
+			s.question = question{root: binder, memory: m.Without(dropped)}
+			return s.match(g, offer{s.memory, true}, func(Memory) Verdict {
+				witnesses := Valuation{}
+				for b := g.env; b != binder.env; b = b.outer {
+					if b.fixed && b.variable.Kind.IsTerm() {
+						witnesses[b.variable] = Meaning{Term: valueOf(b.place)}
+					}
+				}
+				return and(s.settle(s.pending), func() Verdict { return verdict(accept(witnesses)) })
+			})
+		})
 	})
+}
+
+func (s *search) fits(g goal, m Memory) Verdict {
+	return s.anyPart(s.dead(m), func(dropped Memory) Verdict { return s.holds(g, m.Without(dropped)) })
+}
+
+// dead returns the dead regions of m, with their cells.
+func (s *search) dead(m Memory) (dead Memory) {
+	for _, status := range m {
+		if status.Value.Kind != IsDead || status.Start.Depth() != 1 || status.Start.Atom.Register != 0 {
+			continue
+		}
+		dead = append(dead, status)
+		for _, span := range m {
+			if span.Start.Inside(status.Start) {
+				dead = append(dead, span)
+			}
+		}
+	}
+	return dead
 }
 
 // Entails decides whether every memory of left satisfies right, both seen from
 // the root. It answers Yes only where it can try them all.
 func (model Model) Entails(left, right Closure) Verdict {
 	s := model.search()
-	return s.attempt(func() Verdict { return s.entails(left.goal(), right.goal(), nil, wandTries) })
+	return s.attempt(func() Verdict { return s.entails(left.goal(), right.goal(), nil, wandTries, s.holds) })
 }
 
 // A search holds what the questions of one call share.

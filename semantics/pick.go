@@ -21,6 +21,9 @@ func (gen *generator) surveyed() *survey {
 			gen.known.addGoal(side)
 		}
 		gen.known.addMemory(gen.frame)
+		for _, n := range gen.Integers {
+			gen.known.addPlace(number(n))
+		}
 	}
 	return gen.known
 }

@@ -16,7 +16,7 @@ const (
 func (s *search) decide(c claim) Verdict {
 	switch c.Op {
 	case formulae.OpWand:
-		return s.entails(c.part(0), c.part(1), c.memory, wandTries)
+		return s.entails(c.part(0), c.part(1), c.memory, wandTries, s.holds)
 	case formulae.OpForall:
 		return s.forall(c.goal, c.memory)
 	case formulae.OpCode:
@@ -27,7 +27,7 @@ func (s *search) decide(c claim) Verdict {
 			return Yes
 		}
 		loan := c.with(formulae.Star(c.Parts[0], formulae.Wand(c.Parts[0], c.Parts[1])))
-		return s.within(s.Bounds.Steps/8, func() Verdict { return s.entails(c.part(1), loan, nil, codeTries) })
+		return s.within(s.Bounds.Steps/8, func() Verdict { return s.entails(c.part(1), loan, nil, codeTries, s.holds) })
 	case formulae.OpReadable:
 		cells := formulae.At(c.Term, formulae.Array(c.Parts[0].Term, c.Parts[1]))
 		return s.holds(c.with(formulae.Star(cells, formulae.Top)), s.Constants)
@@ -102,12 +102,12 @@ func (s *search) code(label Label, precondition goal) Verdict {
 	}
 	s.depth--
 	defer func() { s.depth++ }()
-	return s.entails(precondition, annotation, nil, codeTries)
+	return s.entails(precondition, annotation, nil, codeTries, s.fits)
 }
 
 // entails decides whether right holds of the frame joined with each memory of
 // left that is disjoint from it.
-func (s *search) entails(left, right goal, frame Memory, tries int) Verdict {
+func (s *search) entails(left, right goal, frame Memory, tries int, holds func(goal, Memory) Verdict) Verdict {
 	if len(frame) == 0 && left.same(right) || absorbs(right.Formula) && s.holds(right, frame) == Yes {
 		return Yes
 	}
@@ -122,7 +122,7 @@ func (s *search) entails(left, right goal, frame Memory, tries int) Verdict {
 		if !ok {
 			continue
 		}
-		conclusion := s.holds(right, Join(frame, m))
+		conclusion := holds(right, Join(frame, m))
 		if conclusion == Yes {
 			continue
 		}

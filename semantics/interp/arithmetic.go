@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"math/bits"
-
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
 )
@@ -12,11 +10,11 @@ const pageSize = 4096
 
 func (m *Machine) compute(op machine.Op, width machine.Width, a, b word) word {
 	widthOfB := width
-	if machine.ShiftLeft <= op && op <= machine.RotateRight {
+	if op.IsShift() {
 		widthOfB = 1
 	}
 	if a.isInteger(width) && b.isInteger(widthOfB) {
-		return integer(int64(calculate(op, width, a, b) & lowBits(width)))
+		return integer(op.Apply(width, a.bits, b.bits))
 	}
 	if width == machine.Word {
 		if result, ok := m.computeOnAddresses(op, a, b); ok {
@@ -29,76 +27,21 @@ func (m *Machine) compute(op machine.Op, width machine.Width, a, b word) word {
 	} else if b.kind == isBytes && !b.isInteger(widthOfB) {
 		origin = formulae.Pos(b.ref)
 	}
-	if op >= machine.Equal {
+	if op.IsComparison() {
 		width = 1
 	}
 	return junk(width, origin)
 }
 
-// calculate applies op to integers. Only the low width bytes of its result count.
-func calculate(op machine.Op, width machine.Width, a, b word) uint64 {
-	x, y := a.unsigned(width), b.unsigned(width)
-	size, count := 8*uint64(width), y&63
-	switch op {
-	case machine.Add:
-		return x + y
-	case machine.Sub:
-		return x - y
-	case machine.Mul:
-		return x * y
-	case machine.MulHigh:
-		if width < machine.Word {
-			return uint64(a.signed(width) * b.signed(width) >> size)
-		}
-		high, _ := bits.Mul64(x, y)
-		return high - uint64(a.bits>>63)&y - uint64(b.bits>>63)&x
-	case machine.MulHighUnsigned:
-		high, low := bits.Mul64(x, y)
-		return high | low>>size
-	case machine.And:
-		return x & y
-	case machine.Or:
-		return x | y
-	case machine.Xor:
-		return x ^ y
-	case machine.ShiftLeft:
-		return x << count
-	case machine.ShiftRight:
-		return x >> count
-	case machine.ShiftRightSigned:
-		return uint64(a.signed(width) >> count)
-	case machine.RotateLeft:
-		return x<<(count%size) | x>>(size-count%size)
-	case machine.RotateRight:
-		return x>>(count%size) | x<<(size-count%size)
-	}
-	var holds bool
-	switch op {
-	case machine.Equal:
-		holds = x == y
-	case machine.NotEqual:
-		holds = x != y
-	case machine.Less:
-		holds = a.signed(width) < b.signed(width)
-	case machine.LessEqual:
-		holds = a.signed(width) <= b.signed(width)
-	case machine.Below:
-		holds = x < y
-	case machine.BelowEqual:
-		holds = x <= y
-	}
-	return uint64(truth(holds).bits)
-}
-
 // computeOnAddresses gives the results on places and labels that are not junk.
 func (m *Machine) computeOnAddresses(op machine.Op, a, b word) (result word, ok bool) {
-	if op >= machine.Equal {
+	if op.IsComparison() {
 		x, okA := a.address()
 		y, okB := b.address()
 		if !m.flat && op <= machine.NotEqual {
 			return truth((a == b) == (op == machine.Equal)), okA && okB
 		}
-		return integer(int64(calculate(op, machine.Word, x, y))), okA && okB
+		return integer(op.Apply(machine.Word, x.bits, y.bits)), okA && okB
 	}
 	if b.kind == isPlace && (op == machine.Add || op == machine.And) {
 		a, b = b, a
@@ -145,36 +88,4 @@ func (m *Machine) offset(place word, n int64) word {
 	}
 	place.bits = moved
 	return place
-}
-
-// divide divides high:low by a divisor that is not zero, and reports whether
-// the quotient fits.
-func divide(width machine.Width, signed bool, high, low, divisor word) (quotient, remainder uint64, ok bool) {
-	size := 8 * width
-	hi, lo, d := high.unsigned(width), low.unsigned(width), divisor.unsigned(width)
-	negative, negativeDivisor := signed && high.signed(width) < 0, signed && divisor.signed(width) < 0
-	if negative {
-		if hi, lo = ^hi, -lo&lowBits(width); lo == 0 {
-			hi++
-		}
-		hi &= lowBits(width)
-	}
-	if negativeDivisor {
-		d = -d & lowBits(width)
-	}
-	if hi >= d {
-		return 0, 0, false
-	}
-	if width < machine.Word {
-		hi, lo = 0, hi<<size|lo
-	}
-	quotient, remainder = bits.Div64(hi, lo, d)
-	ok = !signed || quotient < 1<<(size-1)
-	if negative != negativeDivisor {
-		quotient, ok = -quotient, quotient <= 1<<(size-1)
-	}
-	if negative {
-		remainder = -remainder
-	}
-	return quotient & lowBits(width), remainder & lowBits(width), ok
 }

@@ -97,11 +97,11 @@ func (p *primitives) Divide(width machine.Width, signed bool, high, low, divisor
 	if d.unsigned(width) == 0 {
 		p.machine().stop(Stuck, "divides by zero")
 	}
-	q, r, ok := divide(width, signed, hi, lo, d)
+	q, r, ok := machine.Quotient(width, signed, hi.bits, lo.bits, d.bits)
 	if !ok {
 		p.machine().stop(Stuck, "divides, but the quotient does not fit in %d bits", 8*width)
 	}
-	return p.Integer(int64(q)), p.Integer(int64(r))
+	return p.Integer(q), p.Integer(r)
 }
 
 func (p *primitives) Select(condition, a, b machine.Value) machine.Value {

@@ -1,0 +1,201 @@
+package model
+
+import (
+	"context"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/proofs/typing"
+	"github.com/talcheck/tal/semantics"
+	"github.com/talcheck/tal/semantics/interp"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// limits bound the runs from one label.
+type limits struct {
+	runs    int   // states to start from
+	steps   int64 // instructions in a run
+	jumps   int   // annotations that a run is checked against
+	samples int   // memories that are kept at each point, to confirm the checker's formula
+}
+
+// largest is the most spans in a memory that is compared with a formula.
+const largest = 300
+
+// An explorer runs a program from one label.
+type explorer struct {
+	program *machine.Program
+	model   semantics.Model
+	limits
+	Coverage
+	reached map[formulae.Pos]bool
+	steered map[formulae.Pos]int // how often each comparison has been steered from
+	samples map[point][]*sample  // nil unless the checker's formulae are to be confirmed
+	found   *finding             // the first in their order
+}
+
+// A point is a typing.Point without its position.
+type point struct{ block, index int }
+
+// A sample is a memory that a run had at a point.
+type sample struct {
+	finding
+	memory  semantics.Memory
+	verdict semantics.Verdict
+}
+
+func newExplorer(program *machine.Program, l limits, accepted bool) *explorer {
+	e := &explorer{program: program, limits: l, reached: map[formulae.Pos]bool{}, steered: map[formulae.Pos]int{}}
+	e.model = semantics.Model{Dialect: program.Set.Dialect, Program: program, Bounds: semantics.Bounds{Steps: 4000, Depth: 1}}
+	// A return address has no annotation. It is judged by running on from it.
+	e.model.Code = func(label semantics.Label, _ semantics.Closure) semantics.Verdict {
+		if label.Resume > 0 || label.Block == semantics.Outside && label.Annotation == nil {
+			return semantics.Yes
+		}
+		return semantics.Unknown
+	}
+	if accepted {
+		e.samples = map[point][]*sample{}
+	}
+	return e
+}
+
+// try runs from a state, and again with the reserve that would make a leap miss
+// the guard page. It reports whether the first run reached a new instruction.
+func (e *explorer) try(ctx context.Context, s start, sampled bool) (r *run, novel bool) {
+	before := len(e.reached)
+	if r = e.follow(ctx, s, sampled); r.leap != 0 {
+		s.reserve = r.leap
+		e.follow(ctx, s, false)
+	}
+	return r, len(e.reached) > before
+}
+
+// watchedSteps is how long a run is followed one instruction at a time.
+const watchedSteps = 100_000
+
+// follow makes one run, and checks its memory at the annotations that it meets.
+func (e *explorer) follow(ctx context.Context, s start, sampled bool) *run {
+	r := begin(e.program, s, e.steps)
+	t := trail{explorer: e, run: r, valuation: s.Valuation, jumps: e.jumps, typed: sampled && e.samples != nil}
+	if s.initial {
+		t.arrive(s.block, e.program.Blocks[s.block].Pos)
+	}
+	outcome := r.cpu.Outcome()
+	for moves := 0; outcome.Status == interp.Running && moves < watchedSteps; moves++ {
+		outcome = t.step()
+	}
+	outcome = r.cpu.Run(ctx)
+	e.Runs, e.Steps = e.Runs+1, e.Steps+outcome.Steps
+	switch outcome.Status {
+	case interp.Stuck:
+		e.report(finding{kind: stuck, start: s, steps: outcome.Steps, pos: outcome.Pos, outcome: outcome})
+	case interp.Left:
+		if t.jumps++; outcome.Label.Annotation != nil {
+			t.check(*outcome.Label.Annotation, outcome.Pos, "the code type of its target")
+		}
+	case interp.OutOfSteps, interp.OutOfMemory:
+		e.CutOff++
+	}
+	return r
+}
+
+// A trail is what is known of a run that is under way.
+type trail struct {
+	*explorer
+	run       *run
+	valuation semantics.Valuation // of the variables that local labels may mention
+	jumps     int                 // the checks that are left
+	// typed says that the run is on a path that the checker follows from the
+	// first label. It leaves that path at a call, and is back when it reaches
+	// resume with the stack pointer that it had.
+	typed  bool
+	resume point
+	stack  semantics.Value
+}
+
+func (t *trail) step() interp.Outcome {
+	cpu := t.run.cpu
+	block, index := cpu.Position()
+	var in machine.Instruction
+	var stack semantics.Value
+	if code := t.program.Blocks[block].Code; index < len(code) {
+		in = code[index]
+		t.reached[in.Pos] = true
+		if t.typed {
+			t.sample(point{block, index}, in.Pos)
+			stack = cpu.Register(t.program.Set.StackPointer)
+		}
+		if in.Opcode == machine.OpHint && t.program.Hints[in.Immediate].Kind == machine.Assert {
+			t.check(semantics.Closure{Formula: t.program.Hints[in.Immediate].Formula, Valuation: t.valuation}, in.Pos, "the assertion")
+		}
+	}
+	outcome := t.run.step()
+	to, at := cpu.Position()
+	switch {
+	case outcome.Status != interp.Running:
+	case t.run.called && t.typed:
+		t.typed, t.resume, t.stack = false, point{block, index + 1}, stack
+		fallthrough
+	case at == 0:
+		pos := in.Pos
+		if pos == 0 {
+			pos = t.program.Blocks[to].Pos
+		}
+		if t.typed && t.program.Blocks[to].Type != nil && (!t.run.jumped || in.Operands[0].Kind == machine.Label) {
+			t.sample(point{to, typing.Arriving}, pos)
+		}
+		if at == 0 {
+			t.arrive(to, pos)
+		}
+	case t.run.jumped:
+		t.valuation = nil
+		if t.typed = t.resume == (point{to, at}) && t.stack.Equal(cpu.Register(t.program.Set.StackPointer)); t.typed {
+			t.resume = point{}
+		}
+	}
+	return outcome
+}
+
+// arrive checks the annotation of a label that control has reached.
+func (t *trail) arrive(block int, pos formulae.Pos) {
+	b := &t.program.Blocks[block]
+	if b.Type == nil {
+		return
+	}
+	if t.typed = false; t.run.jumped && t.run.called || t.valuation != nil && len(freeIn(b.Type, nil)) == 0 {
+		t.valuation = nil // the variables are bound anew
+	}
+	t.check(semantics.Closure{Formula: b.Type.Body(), Valuation: t.valuation}, pos, "the annotation of "+b.Name)
+}
+
+// check reports a memory that surely does not fit a precondition.
+func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what string) {
+	if t.jumps--; t.jumps < 0 {
+		return
+	}
+	verdict, memory := semantics.Unknown, t.run.cpu.Memory()
+	if len(memory) <= largest {
+		closed := formulae.Exists(freeIn(precondition.Formula, precondition.Valuation), precondition.Formula)
+		verdict = t.model.Fits(memory, semantics.Closure{Formula: closed, Valuation: precondition.Valuation})
+	} else {
+		t.jumps = 0
+	}
+	if !t.Jumps.count(verdict) {
+		t.jumps = 0
+		f := t.here(misfit, pos)
+		f.what, f.formula = what, precondition.Formula
+		t.report(f)
+	}
+}
+
+func (t *trail) sample(at point, pos formulae.Pos) {
+	if len(t.samples[at]) < t.limits.samples {
+		if memory := t.run.cpu.Memory(); len(memory) <= largest {
+			t.samples[at] = append(t.samples[at], &sample{finding: t.here(falsehood, pos), memory: memory})
+		}
+	}
+}
+
+func (t *trail) here(k kind, pos formulae.Pos) finding {
+	return finding{kind: k, start: t.run.start, steps: t.run.cpu.Outcome().Steps, pos: pos}
+}

@@ -1,0 +1,128 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics"
+	"github.com/talcheck/tal/semantics/interp"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// A start is all that determines a run.
+type start struct {
+	semantics.State
+	block   int
+	initial bool  // the state is the machine's initial layout
+	reserve int64 // see interp.Options
+}
+
+// A run is the interpreter, with a watch on the primitives that it is asked for.
+type run struct {
+	machine.Machine
+	start
+	cpu *interp.Machine
+
+	called, jumped bool // by the last instruction
+	// tests are the first comparisons of integers, from which to steer later runs.
+	tests []test
+	// reach is how far into a reserve the run has been, and leap is what that
+	// was before the first access that went further by more than a guard page.
+	reach, leap int64
+	reserves    []semantics.Span
+	guard       int64
+}
+
+// A test is a comparison, and how far its operands were from being equal.
+type test struct {
+	pos formulae.Pos
+	gap int64
+}
+
+const maxTests = 32
+
+func begin(program *machine.Program, s start, steps int64) *run {
+	r := &run{start: s, guard: program.Set.Dialect.Guard}
+	watched, set := *program, *program.Set
+	watched.Set = &set
+	set.Step = func(m machine.Machine, in *machine.Instruction) {
+		r.Machine = m
+		program.Set.Step(r, in)
+	}
+	for _, span := range s.Memory {
+		if r.guard != 0 && (span.Start.Offset == semantics.NoStart || span.End == semantics.NoEnd) {
+			r.reserves = append(r.reserves, span)
+		}
+	}
+	r.cpu = interp.StartAt(&watched, s.block, s.Memory, interp.Options{Steps: steps, Reserve: s.reserve})
+	return r
+}
+
+func (r *run) step() interp.Outcome {
+	r.called, r.jumped = false, false
+	return r.cpu.Step()
+}
+
+func (r *run) ReturnAddress() machine.Value {
+	r.called = true
+	return r.Machine.ReturnAddress()
+}
+
+func (r *run) Jump(target machine.Value) {
+	r.jumped = true
+	r.Machine.Jump(target)
+}
+
+func (r *run) Compute(op machine.Op, width machine.Width, a, b machine.Value) machine.Value {
+	if op.IsComparison() {
+		r.compare(width, a, b)
+	}
+	return r.Machine.Compute(op, width, a, b)
+}
+
+func (r *run) Divide(width machine.Width, signed bool, high, low, divisor machine.Value) (quotient, remainder machine.Value) {
+	r.compare(width, divisor, r.Integer(0))
+	return r.Machine.Divide(width, signed, high, low, divisor)
+}
+
+func (r *run) compare(width machine.Width, a, b machine.Value) {
+	if len(r.tests) == maxTests {
+		return
+	}
+	x, y := r.cpu.Value(a), r.cpu.Value(b)
+	t := test{r.cpu.Outcome().Pos, width.Signed(y.Integer - x.Integer)}
+	if x.Known&y.Known&1 != 0 && !slices.ContainsFunc(r.tests, func(u test) bool { return u.pos == t.pos }) {
+		r.tests = append(r.tests, t)
+	}
+}
+
+func (r *run) Load(address machine.Value, width machine.Width) machine.Value {
+	r.touch(address, width)
+	return r.Machine.Load(address, width)
+}
+
+func (r *run) Store(address machine.Value, width machine.Width, v machine.Value) {
+	r.touch(address, width)
+	r.Machine.Store(address, width, v)
+}
+
+func (r *run) touch(address machine.Value, width machine.Width) {
+	for _, reserve := range r.reserves {
+		p := r.cpu.Value(address).Place
+		if p.Atom != reserve.Start.Atom {
+			continue
+		}
+		depth := reserve.End - p.Offset
+		if reserve.End == semantics.NoEnd {
+			depth = p.Offset + int64(width) - reserve.Start.Offset
+		}
+		if depth > r.reach+r.guard && r.leap == 0 {
+			r.leap = cmp.Or(r.reach, noReserve)
+		}
+		r.reach = max(r.reach, depth)
+	}
+}
+
+// noReserve puts the guard page right at a reserve's edge.
+const noReserve = -1
