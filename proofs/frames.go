@@ -202,20 +202,23 @@ func (m *match) share(pending []int32, attempt attempter) bool {
 			return true
 		}
 	}
-	if rivals == 0 && !m.loose || op == formulae.OpTop && best != 0 {
+	last := rivals == 0 && !m.loose
+	if op == formulae.OpTop && best != 0 && (!m.loose || m.onTrial(n)) {
 		return false
 	}
+	all := m.filter(func(logic.Line) bool { return true })
 	if best == 0 {
-		for count := len(lines) - 1; count >= max(0, len(lines)-maxSubset); count-- {
+		for count := len(lines) - 1; !last && count >= max(0, len(lines)-maxSubset); count-- {
 			if m.neighbour(n, left) != 0 && give(lines[:count]) || m.neighbour(n, left) == 0 && give(lines[len(lines)-count:]) {
 				return true
 			}
 		}
-		return false
+		// A side may have gaps. That is too rare to be what a failure is about.
+		defer func(why *Mismatch) { m.Mismatch = why }(m.Mismatch)
+		give = func(lines []logic.Line) bool { return attempt(func() outcome { return m.give(n, lines, false) }) }
 	}
-	all := m.filter(func(logic.Line) bool { return true })
-	if len(all) > maxSubset {
-		return len(lines) < len(all) && give(all) || len(lines) > 0 && give(nil)
+	if last || len(all) > maxSubset {
+		return len(lines) < len(all) && give(all) || !last && best != 0 && len(lines) > 0 && give(nil)
 	}
 	for set := 1<<len(all) - 1; set >= 0; set-- {
 		var subset []logic.Line
@@ -229,6 +232,14 @@ func (m *match) share(pending []int32, attempt attempter) bool {
 		}
 	}
 	return false
+}
+
+// onTrial reports whether a node is part of a side that examine is trying out.
+func (m *match) onTrial(n int32) bool {
+	for m.nodes[n].parent >= 0 {
+		n = m.nodes[n].parent
+	}
+	return n != 0
 }
 
 // maxSubset is the most lines whose every subset is tried.
@@ -345,11 +356,11 @@ func (m *match) heap(lines []logic.Line, from formulae.Term) (*formulae.Formula,
 }
 
 // seenFrom returns a formula that says, from a place, what a line says.
-func (m *match) seenFrom(l logic.Line, from formulae.Term) *formulae.Formula {
-	f := m.c.Formula(l)
-	for place := m.c.Place(l); !place.Equal(from); place = place.Parent() {
+func (p *Prover) seenFrom(l logic.Line, from formulae.Term) *formulae.Formula {
+	f := p.c.Formula(l)
+	for place := p.c.Place(l); !place.Equal(from); place = place.Parent() {
 		if !place.IsPlace() || place.IsRoot() {
-			return formulae.At(m.c.Place(l), m.c.Formula(l))
+			return formulae.At(p.c.Place(l), p.c.Formula(l))
 		}
 		f = formulae.In(place.Last(), f)
 	}

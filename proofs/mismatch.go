@@ -60,6 +60,9 @@ func (m *Mismatch) subjects() (terms []formulae.Term) {
 
 // fail records why a node has no match, unless another attempt got further.
 func (m *match) fail(kind MismatchKind, n int32, have ...logic.Line) outcome {
+	if m.doubts != nil && n >= 0 {
+		m.doubt(kind, n, have)
+	}
 	if m.Mismatch != nil && m.Mismatch.progress >= m.progress {
 		return failed
 	}

@@ -13,22 +13,56 @@ import (
 // maxDepth bounds judgments within judgments.
 const maxDepth = 200
 
-// search closes the judgment if it can. It matches the goal, and if that fails
-// takes one step that changes the hypotheses, and starts again.
-func (p *Prover) search(hint *machine.Hint) bool {
+// A route is what a search has done on its way to the present hypotheses.
+type route struct {
+	hint     *machine.Hint
+	passed   []passedLine // conjunctions, wands and universals that have had their turn
+	ordered  logic.Line   // sequences of older lines have been put in order
+	borrowed int          // so many statements have had their turn
+	deep     bool         // whether it has gone past the steps that a jump usually needs
+	exact    bool         // whether what is lost may be missed, unlike in a shape
+}
+
+type passedLine struct {
+	line logic.Line
+	logic.Statement
+}
+
+func (r route) pass(c *logic.Context, l logic.Line) route {
+	r.passed = append(slices.Clip(r.passed), passedLine{l, logic.Statement{Formula: c.Formula(l), Place: c.Place(l)}})
+	return r
+}
+
+// hasPassed reports whether a line has had its turn, or is a cell that came back from it unchanged.
+func (r route) hasPassed(c *logic.Context, l logic.Line) bool {
+	f := c.Formula(l)
+	return slices.ContainsFunc(r.passed, func(old passedLine) bool {
+		return old.line == l && old.Formula == f || f.IsType() && old.Place.Equal(c.Place(l)) && old.Formula.Equal(f)
+	})
+}
+
+// search closes the judgment if it can.
+func (p *Prover) search(hint *machine.Hint) bool { return p.searchOn(route{hint: hint, exact: true}) }
+
+// searchOn matches the goal, and if that fails takes one step that changes the
+// hypotheses, and starts again.
+func (p *Prover) searchOn(r route) bool {
 	if p.c.Closed() {
 		return true
 	}
 	if p.depth >= maxDepth {
 		panic(logic.ErrFuel)
 	}
-	p.Mismatch = nil
-	if p.conclude(hint) {
+	if p.Mismatch = nil; p.isInvertible() {
+		return p.finish(logic.Premises, p.provePremise)
+	}
+	if p.conclude(r.hint) {
 		return true
 	}
 	why := p.Mismatch
-	again := func() bool { return p.search(hint) }
-	if p.depth > 0 || !p.c.Jumping() { // a typist splits a jump's cases itself
+	again := func() bool { return p.searchOn(r) }
+	jump := p.depth == 0 && p.c.Jumping() && !r.deep
+	if !jump { // a typist splits a jump's cases itself
 		if p.refuteHypotheses() {
 			return true
 		}
@@ -36,11 +70,101 @@ func (p *Prover) search(hint *machine.Hint) bool {
 			return p.cases(l, again)
 		}
 	}
-	if p.unfoldFor(why, again) || p.projectFor(why, again) {
+	if p.unfoldFor(why, again) {
+		return true
+	}
+	if jump {
+		if p.projectFor(why, again) || p.within(jumpSteps, func() bool { return p.deepen(r, why, false) }) {
+			return true
+		}
+	} else if p.deepen(r, why, true) {
 		return true
 	}
 	p.Mismatch = why
 	return false
+}
+
+// isInvertible reports whether nothing is lost by introducing the goal's
+// connective at once, and the goal is not simply the hypothesis.
+func (p *Prover) isInvertible() bool {
+	goal, at := p.c.Goal()
+	if goal.Op != formulae.OpWith && goal.Op != formulae.OpWand && goal.Op != formulae.OpForall || p.c.Jumping() {
+		return false
+	}
+	return len(p.c.Lines()) != 1 || p.findFormula(goal, at) == 0
+}
+
+// jumpSteps is what a jump may spend on the steps that programs seldom need.
+const jumpSteps = 300_000
+
+// within is try with a budget of its own.
+func (p *Prover) within(steps int, attempt func() bool) bool {
+	if p.c.Fuel <= steps {
+		return p.try(attempt)
+	}
+	m, depth, current, saved := p.mark(), p.depth, p.current, p.c.Fuel-steps
+	defer func() {
+		p.c.Fuel += saved
+		if r := recover(); r == logic.ErrFuel {
+			p.undo(m)
+			p.depth, p.current = depth, current
+		} else if r != nil {
+			panic(r)
+		}
+	}()
+	p.c.Fuel = steps
+	return p.try(attempt)
+}
+
+// deepen tries the steps that have alternatives. Each wand may be applied at any
+// time; for the rest a line has one turn, after which it stays as it is.
+func (p *Prover) deepen(r route, why *Mismatch, project bool) bool {
+	r.deep = true
+	for _, l := range p.filter(func(l logic.Line) bool { return isRule(p.c.Formula(l)) }) {
+		if p.modusPonens(l, func() bool { return p.searchOn(r) }) {
+			return true
+		}
+	}
+	again := func() bool { return p.searchOn(r) }
+	for _, l := range p.turns(r, why) {
+		r = r.pass(p.c, l)
+		switch op := p.c.Formula(l).Op; {
+		case op == formulae.OpWith && project && p.eachSide(l, again),
+			op == formulae.OpForall && p.instantiate(l, again),
+			op != formulae.OpForall && p.clarify(l, r, again):
+			return true
+		}
+	}
+	for r.borrowed < len(p.c.Statements()) {
+		if r.borrowed++; p.borrow(r.borrowed-1, again) {
+			return true
+		}
+	}
+	return p.try(func() (ordered bool) {
+		if !p.c.Jumping() || why != nil && why.Kind == UnknownFact {
+			r, ordered = p.order(r)
+		}
+		if ordered {
+			return again()
+		}
+		return p.split(r, again)
+	})
+}
+
+// turns returns the conjunctions, wands and universals that have yet to have
+// their turn, first those that a mismatch may be about.
+func (p *Prover) turns(r route, why *Mismatch) []logic.Line {
+	var likely, others []logic.Line
+	for _, l := range p.filter(func(l logic.Line) bool { return p.isObscure(l) || p.c.Formula(l).Op == formulae.OpForall }) {
+		switch {
+		case r.hasPassed(p.c, l):
+		case p.mayHold(l, why):
+			likely = append(likely, l)
+		default:
+			others = append(others, l)
+		}
+	}
+	return append(likely, others...)
 }
 
 // cases proves the judgment in every arm of a choice.
@@ -63,7 +187,10 @@ func (p *Prover) projectFor(why *Mismatch, again func() bool) bool {
 	if len(lines) == 0 {
 		return false
 	}
-	l := lines[max(0, slices.IndexFunc(lines, func(l logic.Line) bool { return p.mayHold(l, why) }))]
+	return p.eachSide(lines[max(0, slices.IndexFunc(lines, func(l logic.Line) bool { return p.mayHold(l, why) }))], again)
+}
+
+func (p *Prover) eachSide(l logic.Line, again func() bool) bool {
 	for side := range p.c.Formula(l).Parts {
 		if p.try(func() bool {
 			p.project(l, side)
@@ -77,7 +204,7 @@ func (p *Prover) projectFor(why *Mismatch, again func() bool) bool {
 
 // mayHold reports whether a line speaks of something that a mismatch is about.
 func (p *Prover) mayHold(l logic.Line, why *Mismatch) bool {
-	return why.Kind != Leak && slices.ContainsFunc(why.subjects(), func(t formulae.Term) bool { return p.speaksOf(l, t) })
+	return why != nil && why.Kind != Leak && slices.ContainsFunc(why.subjects(), func(t formulae.Term) bool { return p.speaksOf(l, t) })
 }
 
 // refuteHypotheses closes the judgment if two runs overlap or the facts have no solution.

@@ -16,6 +16,7 @@ type unknowns struct {
 	bindings     []int32 // the unknowns that are known, in the order they became so
 	lower        []lowerBound
 	substitution formulae.Substitution // of the known ones
+	doubts       *[]logic.Fact         // if set, gains the facts on which a failure may hang
 }
 
 type binder struct {

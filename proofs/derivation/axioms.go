@@ -2,4 +2,30 @@ package derivation
 
 import "github.com/talcheck/tal/logic"
 
-func (s *Step) applyAxiom(*logic.Context, func()) logic.Line { return 0 }
+// The axioms that a step of rule Axiom picks by N. Each takes the step's Line.
+const (
+	Distribute = iota
+	Overlay
+	Cancel
+	Order
+)
+
+var axioms = [...]struct {
+	name  string
+	apply func(*logic.Context, logic.Line)
+}{
+	Distribute: {"distribute", (*logic.Context).Distribute},
+	Overlay:    {"overlay", (*logic.Context).Overlay},
+	Cancel:     {"cancel", (*logic.Context).Cancel},
+	Order:      {"order", (*logic.Context).Order},
+}
+
+// AxiomName returns the name of axiom n.
+func AxiomName(n int) string { return axioms[n].name }
+
+func (s *Step) applyAxiom(c *logic.Context, _ func()) logic.Line {
+	if 0 <= s.N && s.N < len(axioms) {
+		axioms[s.N].apply(c, s.Line)
+	}
+	return 0
+}
