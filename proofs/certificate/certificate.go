@@ -34,11 +34,11 @@ const headerSize, checksumEnd = 56, 24
 
 // The limits of a certificate.
 const (
-	maxPart   = 256 << 20 // bytes in a part, once inflated
-	maxStep   = 4 << 20   // moves, witnesses, formulae and numbers in one step
-	maxDepth  = 4000      // of formulae and paths
-	maxSum    = 10_000    // variables in a sum
-	maxNumber = 512       // bytes in a number of arithmetic evidence
+	maxPart   = 64 << 20 // bytes in a part, once inflated
+	maxStep   = 4 << 20  // moves, witnesses, formulae and numbers in one step
+	maxDepth  = 4000     // of formulae and paths
+	maxSum    = 10_000   // variables in a sum
+	maxNumber = 512      // bytes in a number of arithmetic evidence
 )
 
 // The reasons to refuse a certificate without replaying it.
@@ -88,12 +88,12 @@ func Open(data []byte) (*File, error) {
 		count, n := binary.Uvarint(rest)
 		deflated, after, ok := cutRecord(rest[max(n, 0):])
 		if !ok || n <= 0 || count > maxPart || count == 0 && len(parts) >= 2 {
-			return nil, fmt.Errorf("%w: a part has a wrong size", ErrMalformed)
+			return nil, malformed("a part has a wrong size")
 		}
 		parts, rest = append(parts, Part{int(count), deflated}), after
 	}
 	if len(parts) < 3 {
-		return nil, fmt.Errorf("%w: a part is missing", ErrMalformed)
+		return nil, malformed("a part is missing")
 	}
 	return &File{h.Program, parts[0], parts[1], parts[2:]}, nil
 }
@@ -132,7 +132,7 @@ func (in *Inflater) Records(p Part) ([][]byte, error) {
 		records[i], rest, ok = cutRecord(rest)
 	}
 	if !ok || len(rest) > 0 {
-		return nil, fmt.Errorf("%w: a part has a wrong number of records", ErrMalformed)
+		return nil, malformed("a part has a wrong number of records")
 	}
 	return records, nil
 }

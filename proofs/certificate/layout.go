@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
@@ -131,14 +132,29 @@ var shapes = [formulae.OpTerm]*shape{
 
 // names lists what a certificate refers to by number.
 type names struct {
-	program *machine.Program
-	atoms   []*formulae.Var
-	defs    []*formulae.Def
+	program    *machine.Program
+	atoms      []*formulae.Var
+	defs       []*formulae.Def
+	defNumbers map[*formulae.Def]int
 }
 
 func namesOf(p *machine.Program) names {
 	d := p.Set.Dialect
-	return names{p, slices.Concat(d.Registers, d.Atoms), slices.Concat(d.Defs, p.Defs)}
+	n := names{p, slices.Concat(d.Registers, d.Atoms), slices.Concat(d.Defs, p.Defs), map[*formulae.Def]int{}}
+	for i, def := range n.defs {
+		n.defNumbers[def] = i
+	}
+	return n
+}
+
+// number returns the number of a definition, or if the kernel made it as an
+// earlier stage of one, of that.
+func (n *names) number(def *formulae.Def) (number int, staged bool) {
+	if number, ok := n.defNumbers[def]; ok {
+		return number, false
+	}
+	number, _ = n.number(def.Body.Parts[logic.WholeCall].Def)
+	return number, true
 }
 
 // precondition returns a block's precondition, and the variables of its leading

@@ -22,6 +22,7 @@ type Decoder struct {
 	data    []byte
 	context *logic.Context
 	quoted  *formulae.Formula // where quotations start, or nil
+	given   []*formulae.Var   // of the record's judgment, which an induction hides
 
 	bound, strangers []*formulae.Var
 	depth, items     int
@@ -38,7 +39,7 @@ func NewDecoder(p *machine.Program) *Decoder { return &Decoder{names: namesOf(p)
 // Start begins a record of steps for c. It proves a block, or with nil, a lemma
 // or the jump to main. The steps of earlier records are overwritten.
 func (d *Decoder) Start(record []byte, c *logic.Context, block *machine.Block) {
-	d.data, d.context, d.quoted = record, c, nil
+	d.data, d.context, d.quoted, d.given = record, c, nil, nil
 	d.bound, d.strangers, d.depth, d.items = d.bound[:0], d.strangers[:0], 0, 0
 	d.steps.used, d.moves.used, d.lines.used, d.witnesses.used = 0, 0, 0, 0
 	if block != nil {
@@ -62,6 +63,9 @@ func (d *Decoder) Annotation(record []byte, c *logic.Context) (block int, codeTy
 
 // Step reads the next step.
 func (d *Decoder) Step() *derivation.Step {
+	if d.given == nil {
+		d.given = d.context.Given()
+	}
 	s := &d.steps.take(1)[0]
 	*s, d.items = derivation.Step{Rule: derivation.Rule(d.below(math.MaxInt8))}, 0
 	fields := d.below(stepFields + 1)
@@ -199,11 +203,11 @@ func (d *Decoder) spend(items int) {
 
 func require(condition bool, reason string) {
 	if !condition {
-		refuse(reason)
+		panic(malformed(reason))
 	}
 }
 
-func refuse(reason string) { panic(fmt.Errorf("%w: %s", ErrMalformed, reason)) }
+func malformed(reason string) error { return fmt.Errorf("%w: %s", ErrMalformed, reason) }
 
 // A slab hands out storage, which the caller must overwrite.
 type slab[T any] struct {

@@ -21,7 +21,7 @@ func (d *Decoder) formula(s sort) (f *formulae.Formula) {
 			f = formulae.Variable(v)
 		}
 	case formulae.OpCall:
-		def := d.defs[d.below(len(d.defs))]
+		def := d.definition()
 		d.spend(len(def.Params))
 		f = &formulae.Formula{Op: op, Def: def, Parts: make([]*formulae.Formula, len(def.Params))}
 		for i, param := range def.Params {
@@ -73,6 +73,32 @@ func (d *Decoder) part(s sort) *formulae.Formula {
 		return formulae.Operand(d.term(s))
 	}
 	return d.formula(s)
+}
+
+// definition reads a definition of the program, or its earlier stage in the
+// induction that is under way, which the induction hypothesis leads to.
+func (d *Decoder) definition() *formulae.Def {
+	n := d.below(2 * len(d.defs))
+	if n%2 == 0 {
+		return d.defs[n/2]
+	}
+	require(len(d.context.Statements()) > 0, "no induction is under way")
+	met := map[*formulae.Def]bool{}
+	for queue := []*formulae.Formula{d.context.Statements()[0].Formula}; len(queue) > 0; queue = queue[1:] {
+		f := queue[0]
+		d.spend(1 + len(f.Parts))
+		queue = append(queue, f.Parts...)
+		if f.Op != formulae.OpCall || met[f.Def] {
+			continue
+		}
+		met[f.Def] = true
+		if number, staged := d.number(f.Def); staged && number == n/2 {
+			return f.Def
+		} else if staged {
+			queue = append(queue, f.Def.Body)
+		}
+	}
+	panic(malformed("the induction has no such definition"))
 }
 
 // quotation reads a part of the block's precondition that is under no binder.
@@ -151,7 +177,7 @@ func (d *Decoder) variable() *formulae.Var {
 		require(v != nil, "a variable is not in scope")
 		return v
 	case given:
-		vars = d.context.Given()
+		vars = d.given
 	case atom:
 		vars = d.atoms
 	case bound:

@@ -21,7 +21,6 @@ type Writer struct {
 	written *machine.Program
 	units   [][]byte
 
-	defNumbers map[*formulae.Def]int
 	paramOf    map[*formulae.Var]int               // the number of the definition
 	binderOf   map[*formulae.Var]*formulae.Formula // the annotation
 	blocksWith map[*formulae.Formula][]int         // blocks that are annotated alike share a formula
@@ -32,11 +31,10 @@ type Writer struct {
 func NewWriter(written, checked *machine.Program) *Writer {
 	w := &Writer{
 		names: namesOf(checked), written: written, units: make([][]byte, len(checked.Lemmas)+1+len(checked.Blocks)),
-		defNumbers: map[*formulae.Def]int{}, paramOf: map[*formulae.Var]int{},
+		paramOf:  map[*formulae.Var]int{},
 		binderOf: map[*formulae.Var]*formulae.Formula{}, blocksWith: map[*formulae.Formula][]int{},
 	}
 	for i, def := range w.defs {
-		w.defNumbers[def] = i
 		for _, param := range def.Params {
 			w.paramOf[param] = i
 		}

@@ -21,7 +21,8 @@ func (e *encoder) formula(f *formulae.Formula) {
 	case formulae.OpVariable:
 		e.variable(f.Term.Head())
 	case formulae.OpCall:
-		e.numbers(e.defNumbers[f.Def])
+		number, staged := e.number(f.Def)
+		e.numbers(2*number + bit(staged))
 	default:
 		e.shaped(f, shapes[f.Op])
 	}

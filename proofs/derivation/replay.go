@@ -16,8 +16,9 @@ const (
 
 // The panics of a Replay, beside the kernel's.
 var (
-	ErrOutOfStep = errors.New("evidence of arithmetic is missing, or was not asked for")
-	ErrTooLarge  = errors.New("premises nest too deep, or evidence of arithmetic is too large")
+	errNoLine    = errors.New("a step names a line that has not been made")
+	errOutOfStep = errors.New("evidence of arithmetic is missing, or was not asked for")
+	errTooLarge  = errors.New("premises nest too deep, or evidence of arithmetic is too large")
 )
 
 // A Replay applies recorded steps, and has no other way to prove anything.
@@ -33,11 +34,13 @@ type Replay struct {
 // Run applies the steps up to an End, and returns the line that it names.
 func (r *Replay) Run() logic.Line {
 	for {
-		switch step := r.Next(); step.Rule {
-		case End:
+		switch step := r.Next(); {
+		case step.Rule == End:
 			return step.Line
-		case Evidence:
-			panic(ErrOutOfStep)
+		case step.Line >= r.Context.NextLine():
+			panic(errNoLine)
+		case step.Rule == Evidence:
+			panic(errOutOfStep)
 		default:
 			r.Context.Spend(1)
 			step.Apply(r.Context, r.Theorems, r.premise)
@@ -47,7 +50,7 @@ func (r *Replay) Run() logic.Line {
 
 func (r *Replay) premise() {
 	if r.nesting++; r.nesting > maxNesting {
-		panic(ErrTooLarge)
+		panic(errTooLarge)
 	}
 	defer func() { r.nesting-- }()
 	r.Run()
@@ -60,12 +63,12 @@ func (r *Replay) Answer(typing.Request) logic.Line { return r.Run() }
 func (r *Replay) Solve(constraints []linear.Constraint) *linear.Refutation {
 	step := r.Next()
 	if step.Rule != Evidence {
-		panic(ErrOutOfStep)
+		panic(errOutOfStep)
 	}
 	if step.Evidence != nil {
 		cost := costOf(step.Evidence, constraints)
 		if cost > maxEvidence {
-			panic(ErrTooLarge)
+			panic(errTooLarge)
 		}
 		r.Context.Spend(int(cost))
 	}

@@ -1,4 +1,5 @@
-// Speed times talcheck beside GNU as, on the same generated code.
+// Speed times talcheck beside GNU as, and verifying beside checking, on the same
+// generated code.
 //
 //	go run ./internal/cmd/speed
 package main
@@ -65,12 +66,21 @@ func (c config) run() error {
 	}
 	checker := &contender{name: "talcheck", command: []string{c.talcheck, tal}}
 	assembler := &contender{name: "as", command: []string{"as", "-o", filepath.Join(scratch, "bench.o"), assembly}}
+	certificate := filepath.Join(scratch, "bench.cert")
+	certifier := &contender{name: "certify", command: []string{c.talcheck, "certify", tal, "-o", certificate}}
+	verifier := &contender{name: "verify", command: []string{c.talcheck, "verify", tal, certificate}}
+	contenders := []*contender{checker, assembler, certifier, verifier}
 	for range c.runs {
-		if err := errors.Join(checker.measure(), assembler.measure()); err != nil {
-			return err
+		for _, contender := range contenders {
+			if err := contender.measure(); err != nil {
+				return err
+			}
 		}
 	}
-	return report(os.Stdout, checker, assembler)
+	if err := report(os.Stdout, contenders, ratio{checker, assembler}, ratio{verifier, checker}); err != nil {
+		return err
+	}
+	return reportSizes(os.Stdout, certificate, tal)
 }
 
 // generate streams to the files. On Linux a child's peak memory starts from its

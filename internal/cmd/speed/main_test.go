@@ -14,7 +14,7 @@ func TestReport(t *testing.T) {
 	ours := &contender{name: "talcheck", wall: []time.Duration{9 * s, s, 2 * s}, cpu: []time.Duration{2 * s, 4 * s}, peak: 150e6}
 	peer := &contender{name: "as", wall: []time.Duration{4 * s}, cpu: []time.Duration{2 * s}}
 	var table strings.Builder
-	if err := report(&table, ours, peer); err != nil {
+	if err := report(&table, []*contender{ours, peer}, ratio{ours, peer}); err != nil {
 		t.Fatal(err)
 	}
 	want := `best wall median wall best CPU median CPU peak memory

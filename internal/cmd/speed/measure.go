@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"text/tabwriter"
@@ -41,10 +42,13 @@ func (c *contender) times() (seconds []float64) {
 	return seconds
 }
 
-func report(w io.Writer, ours, peer *contender) error {
+// A ratio is a row that compares the times of two contenders.
+type ratio struct{ ours, peer *contender }
+
+func report(w io.Writer, contenders []*contender, ratios ...ratio) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprint(table, "\tbest wall\tmedian wall\tbest CPU\tmedian CPU\tpeak memory\t\n")
-	for _, c := range []*contender{ours, peer} {
+	for _, c := range contenders {
 		fmt.Fprintf(table, "%s\t", c.name)
 		for _, seconds := range c.times() {
 			fmt.Fprintf(table, "%.3f s\t", seconds)
@@ -55,10 +59,26 @@ func report(w io.Writer, ours, peer *contender) error {
 			fmt.Fprintf(table, "%.0f MB\t\n", float64(c.peak)/1e6)
 		}
 	}
-	fmt.Fprintf(table, "%s / %s\t", ours.name, peer.name)
-	for i, seconds := range ours.times() {
-		fmt.Fprintf(table, "%.2f\t", seconds/peer.times()[i])
+	for _, r := range ratios {
+		fmt.Fprintf(table, "%s / %s\t", r.ours.name, r.peer.name)
+		for i, seconds := range r.ours.times() {
+			fmt.Fprintf(table, "%.2f\t", seconds/r.peer.times()[i])
+		}
+		fmt.Fprintln(table)
 	}
-	fmt.Fprintln(table)
 	return table.Flush()
+}
+
+func reportSizes(w io.Writer, certificatePath, sourcePath string) error {
+	certificate, err := os.Stat(certificatePath)
+	if err != nil {
+		return err
+	}
+	source, err := os.Stat(sourcePath)
+	if err != nil {
+		return err
+	}
+	ours, peer := float64(certificate.Size()), float64(source.Size())
+	_, err = fmt.Fprintf(w, "certificate / source: %.1f MB / %.1f MB = %.2f\n", ours/1e6, peer/1e6, ours/peer)
+	return err
 }
