@@ -1,18 +1,16 @@
 package logic
 
 import (
-	"math"
 	"math/big"
-	"math/bits"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic/linear"
 )
 
-// A variable is one that a rule introduced.
+// A variable is one in scope, with what is known of it alone.
 type variable struct {
 	*formulae.Var
-	Range      Range
+	limits     limits
 	Definition Definition
 }
 
@@ -22,74 +20,34 @@ type Definition interface {
 	Constrain(s *System, v Sum)
 }
 
-// A Range holds an integer's least and greatest values, if it is Bounded.
-type Range struct {
-	Min, Max int64
-	Bounded  bool
-}
-
-// Words is the range of the machine's integers.
-var Words = Range{math.MinInt64, math.MaxInt64, true}
-
-func point(n int64) Range { return Range{n, n, true} }
-
-// Within reports whether r lies inside the bounded range outer.
-func (r Range) Within(outer Range) bool { return r.Bounded && outer.Min <= r.Min && r.Max <= outer.Max }
-
-// AddTimes returns the range of r + k*s.
-func (r Range) AddTimes(k int64, s Range) Range {
-	if k < 0 {
-		s.Min, s.Max = s.Max, s.Min
-	}
-	low, lowFits := addTimes(r.Min, k, s.Min)
-	high, highFits := addTimes(r.Max, k, s.Max)
-	return Range{low, high, r.Bounded && s.Bounded && lowFits && highFits}
-}
-
-// addTimes computes a + k*b in 128 bits, and reports whether it fits in 64.
-func addTimes(a, k, b int64) (n int64, fits bool) {
-	high, low := bits.Mul64(uint64(k), uint64(b))
-	low, carry := bits.Add64(low, uint64(a), 0)
-	return int64(low), int64(high+carry)-k>>63&b-b>>63&k+a>>63 == int64(low)>>63
-}
-
-func (r Range) compare(op formulae.Op, s Range) (holds, plain bool) {
-	if !r.Bounded || !s.Bounded {
-		return false, false
-	}
-	switch op {
-	case formulae.OpLess:
-		return r.Max < s.Min, r.Max < s.Min || r.Min >= s.Max
-	case formulae.OpLessEqual:
-		return r.Max <= s.Min, r.Max <= s.Min || r.Min > s.Max
-	}
-	equal := r.Min == r.Max && r == s
-	return equal == (op == formulae.OpEqual), equal || r.Max < s.Min || s.Max < r.Min
-}
-
-// Range bounds an integer term by the ranges of its variables alone.
-func (c *Context) Range(t formulae.Term) Range {
-	r := point(t.Offset)
-	for _, m := range t.Sum() {
-		r = r.AddTimes(m.Factor, c.variable(m.Var).Range)
-	}
-	return r
-}
-
 // Definition returns what defines v, or nil.
-func (c *Context) Definition(v *formulae.Var) Definition { return c.variable(v).Definition }
-
-func (c *Context) variable(v *formulae.Var) variable {
-	if c.Fresh(int(v.Index)) == v {
-		return c.fresh[v.Index]
+func (c *Context) Definition(v *formulae.Var) Definition {
+	if known := c.variable(v); known != nil {
+		return known.Definition
 	}
-	return variable{Var: v}
+	return nil
+}
+
+// variable returns what Θ knows of v, or nil if v is not in scope.
+func (t *theta) variable(v *formulae.Var) *variable {
+	if v.Fresh {
+		if int(v.Index) < len(t.fresh) && t.fresh[v.Index].Var == v {
+			return &t.fresh[v.Index]
+		}
+	} else if i := formulae.IndexOf(t.given, v); i >= 0 {
+		for len(t.ofGiven) <= i {
+			t.ofGiven = append(t.ofGiven, variable{Var: t.given[len(t.ofGiven)]})
+		}
+		return &t.ofGiven[i]
+	}
+	return nil
 }
 
 // newInteger returns a new variable with a range and, if d is not nil, a definition.
 func (c *Context) newInteger(r Range, d Definition) formulae.Term {
 	v := c.newVar("n", formulae.KindInteger)
-	c.fresh[v.Index] = variable{v, r, d}
+	known := &c.fresh[v.Index]
+	known.limits, known.Definition = limits{{r.Min, r.Bounded}, {r.Max, r.Bounded}}, d
 	return v.Term()
 }
 
@@ -113,8 +71,14 @@ func (c *Context) refute(goal *Fact) bool {
 	}
 	for i := 0; i < len(s.met); i++ {
 		v, sum := c.variable(s.met[i]), s.variable(s.met[i])
-		if v.Range.Bounded {
-			s.Between(Constant(v.Range.Min), sum, Constant(v.Range.Max))
+		if v == nil {
+			continue
+		}
+		if low := v.limits[least]; low.known {
+			s.AtMost(Constant(low.n), sum)
+		}
+		if high := v.limits[greatest]; high.known {
+			s.AtMost(sum, Constant(high.n))
 		}
 		if v.Definition != nil && i < maxVariables {
 			v.Definition.Constrain(&s, sum)

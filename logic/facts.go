@@ -8,14 +8,17 @@ import (
 
 // theta is Θ: the variables in scope, and what is known of them.
 type theta struct {
-	given    []*formulae.Var // the variables of the judgment's statement
-	fresh    []variable      // those that rules introduced, by Index
-	unused   []formulae.Var
-	solved   []*formulae.Var // variables of kind N and P that equal another term
-	solution map[*formulae.Var]formulae.Term
-	facts    []Fact
-	stated   []Statement
-	touched  []formulae.Term // places known to have been written
+	given        []*formulae.Var // the variables of the judgment's statement
+	fresh        []variable      // those that rules introduced, by Index
+	unused       []formulae.Var
+	solved       []*formulae.Var // variables of kind N and P that equal another term
+	solution     map[*formulae.Var]formulae.Term
+	facts        []Fact
+	stated       []Statement
+	inequalities []inequality    // those of facts that relate variables
+	ofGiven      []variable      // by position in given, as far as needed
+	narrowed     []variable      // as they were before their ranges were narrowed
+	touched      []formulae.Term // places known to have been written
 }
 
 // A Fact is A Op B, for OpEqual to OpLessEqual, or [aligned(A, B)]. With
@@ -33,16 +36,20 @@ type Statement struct {
 	Place   formulae.Term
 }
 
-type thetaMark struct{ fresh, solved, facts, stated, touched int }
+type thetaMark struct{ fresh, solved, facts, stated, touched, inequalities, narrowed int }
 
 func (t *theta) markTheta() thetaMark {
-	return thetaMark{len(t.fresh), len(t.solved), len(t.facts), len(t.stated), len(t.touched)}
+	return thetaMark{len(t.fresh), len(t.solved), len(t.facts), len(t.stated), len(t.touched), len(t.inequalities), len(t.narrowed)}
 }
 
 func (t *theta) undoTheta(m thetaMark) {
 	for _, v := range t.solved[m.solved:] {
 		delete(t.solution, v)
 	}
+	for _, old := range slices.Backward(t.narrowed[m.narrowed:]) {
+		*t.variable(old.Var) = old
+	}
+	t.inequalities, t.narrowed = t.inequalities[:m.inequalities], t.narrowed[:m.narrowed]
 	t.fresh, t.solved, t.facts = t.fresh[:m.fresh], t.solved[:m.solved], t.facts[:m.facts]
 	t.stated, t.touched = t.stated[:m.stated], t.touched[:m.touched]
 }
@@ -146,7 +153,9 @@ func (c *Context) assume(f Fact) {
 	case plain:
 		c.closed = c.closed || !holds
 	case f.Op != formulae.OpEqual || !c.solve(f.A, f.B):
-		c.facts = append(c.facts, f)
+		if c.facts = append(c.facts, f); f.arithmetical() {
+			c.learn(f)
+		}
 	}
 }
 
@@ -238,16 +247,27 @@ func (c *Context) apart(a, b formulae.Term) bool {
 // Entails reports whether a fact follows from Θ.
 func (c *Context) Entails(f Fact) bool {
 	f.A, f.B = c.Normal(f.A), c.Normal(f.B)
-	if holds, plain := c.evaluate(f); plain {
+	if holds, plain := c.decide(f); plain {
 		return holds
-	}
-	if slices.ContainsFunc(c.facts, func(known Fact) bool { return c.implies(known, f) }) {
-		return true
 	}
 	if f.Op == formulae.OpEqual && f.A.Head() == f.B.Head() && !f.A.Parent().Equal(f.B.Parent()) {
 		return c.Same(f.A.Parent(), f.B.Parent()) && c.Same(f.A.Last(), f.B.Last())
 	}
 	return f.arithmetical() && c.refute(&f)
+}
+
+// Plainly is Entails without the Solver.
+func (c *Context) Plainly(f Fact) bool {
+	holds, plain := c.decide(Fact{c.Normal(f.A), f.Op, c.Normal(f.B)})
+	return holds && plain
+}
+
+// decide is evaluate with a look at the other facts.
+func (c *Context) decide(f Fact) (holds, plain bool) {
+	if holds, plain = c.evaluate(f); plain {
+		return holds, true
+	}
+	return true, f.arithmetical() && c.bounded(f) || slices.ContainsFunc(c.facts, func(known Fact) bool { return c.implies(known, f) })
 }
 
 // Same reports whether Θ makes two terms equal.

@@ -37,10 +37,6 @@ Examples:
 Exit status: 0 yes, 1 no, 2 unreadable input or wrong usage, 3 undecided or past a limit.`
 
 func main() {
-	// A check builds one large, long-lived program and then little else that lasts.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-	}
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
