@@ -96,7 +96,7 @@ func (g *kamGenerator) must(mnemonic string, operand ...int) {
 }
 
 func (g *kamGenerator) statements(depth int) {
-	for range 2 + g.IntN(4+6*depth) {
+	for range 2 + g.IntN(3+5*depth) {
 		if depth > 0 && g.oneIn(4) {
 			pick(g.dice, g.jump, g.branch, g.loop, g.call, g.call)(depth - 1)
 		} else {

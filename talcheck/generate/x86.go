@@ -92,7 +92,7 @@ func (g *x86Generator) annotate(label string) {
 }
 
 func (g *x86Generator) statements(depth int) {
-	for range 2 + g.IntN(4+4*depth) {
+	for range 1 + g.IntN(3+3*depth) {
 		if depth > 0 && g.oneIn(4) {
 			pick(g.dice, g.branch, g.loop, g.call)(depth - 1)
 		} else {
