@@ -89,6 +89,9 @@ func (c *Context) Links(l Line) (prev, next, group Line) {
 	return h.prev, h.next, h.group
 }
 
+// Members returns how many lines and groups a group was made of, lost ones included.
+func (c *Context) Members(group Line) int { return int(c.lines[group].members) }
+
 var errNoLine = &Error{"no such hypothesis"}
 
 func (c *Context) get(l Line) *line {

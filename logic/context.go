@@ -36,6 +36,7 @@ type state struct {
 	closed   bool // the judgment is proved
 	base     int  // lines in live[:base] belong to enclosing judgments
 	depth    int  // how many rules wait for a premise
+	nesting  int  // how many calls of the kernel are on the stack
 	jumping  bool // the goal is a precondition, so dead regions may be dropped
 	program  bool // the context belongs to a Memory
 	glancing bool // Δ is about to be put back
@@ -60,6 +61,15 @@ func require(condition bool, reason string) {
 // Spend uses up steps.
 func (c *Context) Spend(steps int) {
 	if c.Fuel -= steps; c.Fuel < 0 {
+		panic(ErrFuel)
+	}
+}
+
+// maxNesting keeps a derivation from overflowing the stack.
+const maxNesting = 100_000
+
+func (c *Context) nest() {
+	if c.nesting++; c.nesting > maxNesting {
 		panic(ErrFuel)
 	}
 }
@@ -121,6 +131,7 @@ func (c *Context) premise(setUp, prove func()) bool {
 	require(!c.glancing, "a glance cannot hold a proof")
 	mark := c.Mark()
 	c.depth++
+	c.nest()
 	setUp()
 	prove()
 	closed := c.closed
@@ -131,9 +142,9 @@ func (c *Context) premise(setUp, prove func()) bool {
 // Glance runs rules and then puts Δ back. What Θ has gained stays: the rules
 // that a glance allows are entailments, so it was true of Δ all along.
 func (c *Context) Glance(rules func()) {
-	mark, outer := c.markBunch(), c.glancing
+	mark, outer, base := c.markBunch(), c.glancing, c.base
 	c.glancing = true
 	rules()
-	c.glancing = outer
+	c.glancing, c.base = outer, base
 	c.undoBunch(mark)
 }

@@ -299,14 +299,14 @@ func (c *Context) implies(known, f Fact) bool {
 	if !a.SameBase(f.A) || !b.SameBase(f.B) {
 		return false
 	}
-	shift, _ := f.A.Distance(a)
 	switch f.Op {
 	case formulae.OpAt:
 		return true
-	case formulae.OpAligned:
-		return b.Offset%f.B.Offset == 0 && shift.Offset%f.B.Offset == 0
+	case formulae.OpAligned: // powers of two divide a difference even if it wraps
+		return b.Offset%f.B.Offset == 0 && (f.A.Offset-a.Offset)%f.B.Offset == 0
 	}
-	return b.Add(shift).Offset == f.B.Offset
+	gap := func(a, b formulae.Term) limit { return limit{b.Offset, true}.plus(-1, limit{a.Offset, true}) }
+	return a.Offset == f.A.Offset && b.Offset == f.B.Offset || gap(a, b).known && gap(a, b) == gap(f.A, f.B)
 }
 
 // Suppose splits on a comparison. If prove closes the case in which it holds,
@@ -316,6 +316,8 @@ func (c *Context) implies(known, f Fact) bool {
 //	───────────────────────────────
 //	           Θ ‖ Δ ⊢ G
 func (c *Context) Suppose(f Fact, prove func()) bool {
+	// Θ outlives a call, which returns in the case that is closed here too.
+	require(c.call.continuation == nil || c.depth > c.call.depth, "Suppose: the return address has its type already")
 	negation := f.Not()
 	closed := c.premise(func() { c.assume(f) }, prove)
 	if closed {

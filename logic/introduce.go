@@ -28,7 +28,11 @@ const (
 	Premises               // &I, -oI, ∀I, a loan or a cut: Lines are the Δ of new judgments
 	Subsume                // Lines[0] is a cell of a more general code type
 	Recall                 // statement Arm of Θ
+	rules
 )
+
+// Valid reports whether r is one of the rules above.
+func (r Rule) Valid() bool { return r < rules }
 
 // Conclude proves the goal with all of Δ. For each new judgment that a move
 // makes, it calls prove.
@@ -67,6 +71,13 @@ func (c *Context) introduction(plan Plan, prove func()) introduction {
 
 // introduce proves f @ p, and returns the extent of the lines that it used.
 func (in *introduction) introduce(f *formulae.Formula, p formulae.Term) extent {
+	in.nest()
+	e := in.byRule(f, p)
+	in.nesting--
+	return e
+}
+
+func (in *introduction) byRule(f *formulae.Formula, p formulae.Term) extent {
 	for f.Op == formulae.OpIn || f.Op == formulae.OpAt {
 		if f.Op == formulae.OpIn { // Δ ⊢ F @ p.n  ⟹  Δ ⊢ n[F] @ p
 			f, p = f.Body(), p.Child(f.Term)

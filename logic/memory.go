@@ -88,19 +88,22 @@ func (m Memory) Define(r Range, d Definition) formulae.Term { return m.newIntege
 // Assume adds a fact that the machine guarantees.
 func (m Memory) Assume(f Fact) { m.assume(f) }
 
-// Discard drops a dead region's status, and lines that lie under the region. It
-// is a rule of jumps, and not of the logic.
-func (c *Context) Discard(status Line, contents []Line) {
-	_, region := c.expect(status, formulae.OpDead, "Discard: the region is not dead")
+// Discard drops lines that lie under a dead region, and the region's status if
+// that is the last of them. It is a rule of jumps, and not of the logic.
+func (c *Context) Discard(status Line, lines []Line) {
+	c.expect(status, formulae.OpDead, "Discard: the region is not dead")
+	region := c.Place(status)
 	require(c.jumping, "Discard: only a jump may drop a dead region")
-	for _, l := range contents {
-		require(c.Under(l, region), "Discard: a line is not in the region")
+	require(region.Kind() == formulae.KindName && region.Head().Register == 0, "Discard: not a region")
+	for _, l := range lines {
+		require(c.Has(status) && (l == status || c.Under(l, region)), "Discard: a line is not in the region")
 		Memory{c}.Lose(l)
 	}
-	Memory{c}.Lose(status)
 }
 
-// Under reports whether every cell of a line lies inside a region.
+// Under reports whether every cell of a line lies inside a region. It takes
+// r[f] to lie in r, although f could name a place from the root: to drop such a
+// cell is a leak, but is safe.
 func (c *Context) Under(l Line, region formulae.Term) bool {
 	return c.under(c.Formula(l), c.Place(l), c.Normal(region), nil)
 }
@@ -110,6 +113,8 @@ func (c *Context) under(f *formulae.Formula, p, region formulae.Term, calls []*f
 	switch {
 	case f.IsFact() || f.Op == formulae.OpEmp || f.Op == formulae.OpFalse:
 		return true
+	case f.Op == formulae.OpTop || f.Op == formulae.OpWand || f.Op == formulae.OpForall:
+		return false
 	case IsRun(f):
 		p = p.Parent()
 	case f.Op == formulae.OpIn:

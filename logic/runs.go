@@ -288,10 +288,11 @@ func (c *Context) Separate(a, b Line) {
 	c.assume(Fact{p, formulae.OpNotEqual, q})
 }
 
-// Consult adds, for the length of a glance, the cells that statement i of Θ
-// says are readable.
+// Consult replaces Δ, for the rest of a glance, by the cells that statement i of
+// Θ says are readable. No one owns them, so they are separate from nothing.
 func (c *Context) Consult(i int) Line {
 	require(c.glancing && 0 <= i && i < len(c.stated) && c.stated[i].Formula.Op == formulae.OpReadable, "Consult: nothing to read")
 	start, array := readable(c.stated[i].Formula)
+	c.base = len(c.live)
 	return c.add(array, start, 0)
 }

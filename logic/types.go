@@ -109,7 +109,7 @@ func (c *Context) Name(l Line) formulae.Term {
 	}
 	if n.Head() == nil && !c.Range(n).Within(values) {
 		for _, bound := range [...]Fact{{formulae.Number(values.Min), formulae.OpLessEqual, n}, {n, formulae.OpLessEqual, formulae.Number(values.Max)}} {
-			if !slices.Contains(c.facts[max(0, len(c.facts)-maxFacts):], bound) {
+			if !c.Plainly(bound) {
 				c.assume(bound)
 			}
 		}

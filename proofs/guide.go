@@ -16,7 +16,7 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 			p.on(derivation.Open, r.Line)
 		case typing.Read:
 			if l = p.readable(r.Place, r.Size, r.Keep); l == 0 && !r.Keep {
-				l = p.uncover(r.Place, func() logic.Line { return p.readable(r.Place, r.Size, false) })
+				l = p.peek(r.Place, r.Size)
 			}
 		case typing.Write:
 			if l = p.writable(r.Place, r.Size); l == 0 {
@@ -64,6 +64,20 @@ func (p *Prover) readable(place, size formulae.Term, keep bool) logic.Line {
 		return p.widen(place, size)
 	}
 	return l
+}
+
+// peek looks inside other lines for a run to read, and prefers one that is no junk.
+func (p *Prover) peek(place, size formulae.Term) logic.Line {
+	informative := p.uncover(place, func() logic.Line {
+		if l := p.readable(place, size, false); l != 0 && p.c.Formula(l).Op != formulae.OpAny && p.c.Formula(l).Op != formulae.OpJunk {
+			return l
+		}
+		return 0
+	})
+	if informative != 0 {
+		return informative
+	}
+	return p.uncover(place, func() logic.Line { return p.readable(place, size, false) })
 }
 
 // choiceAt returns a choice that is seen from a place.
@@ -146,8 +160,8 @@ func (p *Prover) region(r formulae.Term) logic.Line {
 	return l
 }
 
-// uncover looks for a line inside the conjunctions that mention a place. It
-// keeps the side that has it, and so drops the others.
+// uncover looks for a line inside the conjunctions and wands that mention a
+// place. It keeps the side that has it, and so drops the others.
 func (p *Prover) uncover(place formulae.Term, find func() logic.Line) (found logic.Line) {
 	for _, l := range p.withOp(formulae.OpWith) {
 		if !p.speaksOf(l, place) {
@@ -163,6 +177,14 @@ func (p *Prover) uncover(place formulae.Term, find func() logic.Line) (found log
 			}) {
 				return found
 			}
+		}
+	}
+	for _, l := range p.filter(func(l logic.Line) bool { return isRule(p.c.Formula(l)) && p.speaksOf(l, place) }) {
+		if p.modusPonens(l, func() bool {
+			found = find()
+			return found != 0
+		}) {
+			return found
 		}
 	}
 	return 0
@@ -195,7 +217,7 @@ func (p *Prover) rescue(fault *typing.Fault) logic.Line {
 			return l
 		}
 	}
-	return p.choice(subjects)
+	return p.choiceFor(fault, subjects)
 }
 
 // follow folds or unfolds the call that a hint names.

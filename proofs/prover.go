@@ -25,14 +25,15 @@ type Prover struct {
 	// Mismatch says why the last goal was not proved.
 	Mismatch *Mismatch
 
-	c       *logic.Context
-	index   index
-	matches []*match // storage for each match that is under way, the outermost first
-	depth   int      // how many there are
-	current *match   // the one for this judgment, or nil
-	asking  bool     // whether the prover, and not a rule, is asking about arithmetic
-	premise func()
-	scratch []logic.Line // for a list that is used at once
+	c         *logic.Context
+	index     index
+	recursion recursion
+	matches   []*match // storage for each match that is under way, the outermost first
+	depth     int      // how many there are
+	current   *match   // the one for this judgment, or nil
+	asking    bool     // whether the prover, and not a rule, is asking about arithmetic
+	premise   func()
+	scratch   []logic.Line // for a list that is used at once
 }
 
 // New returns a prover for c, and makes itself the context's solver.

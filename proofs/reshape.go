@@ -223,3 +223,19 @@ func (p *Prover) reserveAt(op formulae.Op, edge formulae.Term) logic.Line {
 	}
 	return p.moveEdge(l, edge)
 }
+
+// Run makes one line of the runs that cover size places from a place on, or returns 0.
+func (p *Prover) Run(place, size formulae.Term) logic.Line {
+	return p.answer(func() (l logic.Line) {
+		p.try(func() bool {
+			lines, _, ok := p.gather(nil, place, size)
+			if ok && len(lines) == 1 {
+				l = lines[0]
+			} else if ok && len(lines) > 1 {
+				l = p.join(lines, p.arrayOf(lines, size))
+			}
+			return l != 0
+		})
+		return l
+	})
+}

@@ -52,7 +52,7 @@ const (
 	Neighbours // Line
 	Separate   // Line, and the one of Lines
 	Consult    // statement N
-	Discard    // Line, Lines
+	Discard    // Lines, and unless N is 1 the status Line
 	Axiom      // number N, in axioms.go
 	Induct     // see induction.go
 	rules
@@ -115,7 +115,9 @@ func (s *Step) Apply(c *logic.Context, theorems []*logic.Theorem, prove func()) 
 	case Consult:
 		return c.Consult(s.N)
 	case Discard:
-		c.Discard(s.Line, s.Lines)
+		if c.Discard(s.Line, s.Lines); s.N == 0 {
+			c.Discard(s.Line, []logic.Line{s.Line})
+		}
 	case Axiom:
 		return s.applyAxiom(c, prove)
 	case Induct:

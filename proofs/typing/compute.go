@@ -156,14 +156,18 @@ func (t *Typist) floor(a formulae.Term, n uint8) formulae.Term {
 // bitwise bounds and, or and xor by their operands, where those are not negative.
 func (t *Typist) bitwise(op machine.Op, width machine.Width, a, b formulae.Term) formulae.Term {
 	natural := logic.Range{Max: math.MaxInt64, Bounded: true}
+	var constant int64
 	if b.Base == nil {
 		b = t.low(b, width, false)
+		constant = b.Offset
 	}
 	ra, rb := t.Range(a), t.Range(b)
 	if !ra.Within(natural) {
 		a, b, ra, rb = b, a, rb, ra
 	}
 	switch {
+	case op == machine.Or && constant != 0 && (!ra.Within(natural) || !rb.Within(natural) || max(ra.Max, rb.Max) > bytesRange(width, false).Max):
+		return t.define(bytesRange(width, false), Operation{Kind: HasBit, Bits: uint8(bits.TrailingZeros64(uint64(constant)))})
 	case !ra.Within(natural) || ra.Max > bytesRange(width, false).Max:
 	case rb.Within(natural) && rb.Max <= bytesRange(width, false).Max:
 		all := logic.Range{Max: 1<<bits.Len64(uint64(ra.Max|rb.Max)) - 1, Bounded: true}

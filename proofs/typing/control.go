@@ -43,7 +43,9 @@ func (t *Typist) take(b branch, rest Point) bool {
 func (t *Typist) arrive(block int) {
 	b := &t.Program.Blocks[block]
 	if b.Type != nil {
-		t.jump(b.Type.Body(), Fault{Kind: Mismatch, Block: block})
+		if !t.fits(b.Type.Body()) {
+			t.fail(Fault{Kind: Mismatch, Block: block})
+		}
 		return
 	}
 	if slices.Contains(t.followed, block) {
@@ -52,16 +54,17 @@ func (t *Typist) arrive(block int) {
 	t.followed, t.next = append(t.followed, block), t.point(block, 0)
 }
 
-// jump proves that the machine fits a precondition.
-func (t *Typist) jump(precondition *formulae.Formula, otherwise Fault) {
+// fits reports whether the machine is proved to fit a precondition.
+func (t *Typist) fits(precondition *formulae.Formula) bool {
 	t.Flush()
-	request := Request{Kind: Prove}
+	request, mark := Request{Kind: Prove}, t.Mark()
 	if t.advised == t.at.Pos {
 		request.Hint = t.advice
 	}
 	if !t.Memory.Jump(precondition, func() { t.Guide.Answer(request) }) {
-		t.fail(otherwise)
+		t.Undo(mark)
 	}
+	return t.Closed()
 }
 
 func (t *Typist) Jump(target machine.Value) {
@@ -70,32 +73,32 @@ func (t *Typist) Jump(target machine.Value) {
 		t.next = Point{int(v.block - 1), Arriving, t.at.Pos}
 		return
 	}
-	code := t.code(v.typ)
-	if code == nil {
+	codes := t.codes(v.typ)
+	if codes == nil {
 		t.fail(Fault{Kind: NoCode, Value: t.describe(target)})
 	}
-	t.jump(code.Body(), Fault{Kind: Mismatch, Block: int(v.block - 1), Value: t.describe(target)})
+	if !slices.ContainsFunc(codes, func(code *formulae.Formula) bool { return t.fits(code.Body()) }) {
+		t.fail(Fault{Kind: Mismatch, Block: int(v.block - 1), Value: t.describe(target)})
+	}
 	if back := t.Continuation(); back != nil {
 		t.adopt(t.Resume(back.Body()), Event{Kind: Returned, Pos: t.at.Pos})
 	}
 }
 
-// code returns a code type that every value of type typ has, or nil.
-func (t *Typist) code(typ *formulae.Formula) *formulae.Formula {
+// codes returns the code types that every value of a type has.
+func (t *Typist) codes(typ *formulae.Formula) (codes []*formulae.Formula) {
 	if typ == nil {
 		return nil
 	}
 	switch typ = Reveal(t.Context, typ); typ.Op {
 	case formulae.OpCode:
-		return typ
+		return []*formulae.Formula{typ}
 	case formulae.OpWith:
 		for _, side := range typ.Parts {
-			if code := t.code(side); code != nil {
-				return code
-			}
+			codes = append(codes, t.codes(side)...)
 		}
 	}
-	return nil
+	return codes
 }
 
 // Reveal unfolds a type until it is no call of a definition, or leads back to itself.
@@ -143,7 +146,9 @@ func (t *Typist) hint(h *machine.Hint) {
 		return
 	}
 	mark := t.Mark()
-	t.jump(h.Formula, Fault{Kind: Mismatch, Block: -1, Hint: h})
+	if !t.fits(h.Formula) {
+		t.fail(Fault{Kind: Mismatch, Block: -1, Hint: h})
+	}
 	t.Undo(mark)
 	if !absorbs(h.Formula) {
 		flags := t.flags

@@ -25,6 +25,7 @@ const (
 	Unsigned                       // A modulo 2^64, from 0 up
 	Floor                          // A / 2^Bits, rounded down
 	Bitwise                        // A Op B, where both lie in [0, Factor] and Factor+1 is a power of two
+	HasBit                         // an integer whose bit number Bits is set
 	AtMost                         // at most A
 	Truth                          // 1 if A Relation B, else 0
 	Choose                         // A if C is 1, B if it is 0
@@ -78,6 +79,8 @@ func (o *Operation) Constrain(s *logic.System, v logic.Sum) {
 		s.AtMost(and, b)
 		s.AtMost(or, logic.Constant(o.Factor))
 		s.Equal(v, map[machine.Op]logic.Sum{machine.And: and, machine.Or: or, machine.Xor: or.Minus(and)}[o.Op])
+	case HasBit:
+		s.Between(one.Shifted(uint(o.Bits)), v.Minus(s.Unknown().Shifted(uint(o.Bits)+1)), one.Shifted(uint(o.Bits)+1).Minus(one))
 	case AtMost:
 		s.AtMost(v, a)
 	case Truth:
@@ -137,4 +140,13 @@ func (o *Operation) constrainDivision(s *logic.System, v logic.Sum, newBit func(
 		unless(negativeDivisor, r.Plus(one), d)
 		unless(one.Minus(negativeDivisor), r.Plus(one), d.Times(-1))
 	}
+}
+
+// Unwrapped returns what a variable equals if its operation does not wrap.
+func Unwrapped(c *logic.Context, v *formulae.Var) (formulae.Term, bool) {
+	o, _ := c.Definition(v).(*Operation)
+	if o == nil || o.Kind != Wrap && o.Kind != Unsigned || !small(o.A, o.Factor, o.B) {
+		return formulae.Term{}, false
+	}
+	return o.A.AddTimes(o.Factor, o.B), true
 }

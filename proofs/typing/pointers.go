@@ -39,7 +39,7 @@ func (t *Typist) computeOnAddresses(op machine.Op, a, b machine.Value) (result f
 	case op.IsComparison() && xOK && yOK:
 		return t.compareAddresses(op, x, y), true
 	case op.IsComparison():
-		return t.Define(bit, nil), (xOK || t.code(t.values[a].typ) != nil) && (yOK || t.code(t.values[b].typ) != nil)
+		return t.Define(bit, nil), (xOK || t.codes(t.values[a].typ) != nil) && (yOK || t.codes(t.values[b].typ) != nil)
 	case !xOK || !yOK:
 		return result, false
 	case x.Head() == nil && (op == machine.Add || op == machine.And):

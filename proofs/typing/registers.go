@@ -2,6 +2,7 @@ package typing
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
@@ -104,9 +105,13 @@ func (t *Typist) keepStack() {
 }
 
 // An annotation need not describe the stack, but a jump to it may then have
-// taken cells from the reserve. Those hold junk, so any other cell is safe.
+// taken cells from the reserve. Those hold junk, so any other cell is safe, and
+// so are all in a program that never speaks of such a reserve.
 
 func (t *Typist) requireAboveStack(place formulae.Term, width machine.Width) {
+	if !t.hasStack() {
+		return
+	}
 	old := t.values[t.fetch(place, width)]
 	if old.junk&bytesOf(width) != 0 || !old.exact && !t.ExcludesJunk(old.typ) {
 		t.fail(Fault{Kind: BelowStack, Place: place, Size: t.size(width), Writing: true})
@@ -119,4 +124,14 @@ func (t *Typist) belowStack(place formulae.Term) bool {
 	}
 	top, ok := t.term(t.Register(t.Program.Set.StackPointer))
 	return ok && top.SameBase(place) && place.Offset < top.Offset
+}
+
+// speaksOfStack reports whether more< occurs anywhere in a program.
+func speaksOfStack(p *machine.Program) bool {
+	var speaks func(*formulae.Formula) bool
+	speaks = func(f *formulae.Formula) bool {
+		return f != nil && (f.Op == formulae.OpMoreDown || f.Op == formulae.OpBelow || slices.ContainsFunc(f.Parts, speaks))
+	}
+	return p.Main >= 0 || slices.ContainsFunc(p.Blocks, func(b machine.Block) bool { return speaks(b.Type) }) ||
+		slices.ContainsFunc(p.Defs, func(def *formulae.Def) bool { return speaks(def.Body) })
 }

@@ -9,6 +9,7 @@ package typing
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
@@ -65,6 +66,7 @@ type Typist struct {
 	followed   []int // the labels without annotation on this path
 	at, next   Point
 	branch     branch
+	hasStack   func() bool
 	read       machine.Register // the last one, for messages
 }
 
@@ -95,7 +97,8 @@ const Arriving = -1
 
 // New returns a Typist that still needs a Guide, a Report, Fuel and a Solver.
 func New(program *machine.Program) *Typist {
-	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program}
+	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program,
+		hasStack: sync.OnceValue(func() bool { return speaksOfStack(program) })}
 }
 
 // Block reports whether an annotated block is safe from every memory of its annotation.

@@ -202,10 +202,10 @@ func (t *Typist) Select(condition, a, b machine.Value) machine.Value {
 	} else if known {
 		return a
 	}
-	x, xOK := t.integer(a, machine.Word)
-	y, yOK := t.integer(b, machine.Word)
+	x, xOK := t.integer(a, 1)
+	y, yOK := t.integer(b, 1)
 	if xOK && yOK {
-		return t.exactly(t.choose(bit, x, y))
+		return t.new(value{term: t.choose(bit, x, y), exact: true, junk: t.values[a].junk | t.values[b].junk, cause: Undefined})
 	}
 	// The register that gets this value is split into cases when it is read.
 	holds := t.condition(bit)
