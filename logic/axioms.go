@@ -33,9 +33,10 @@ func Distributes(f *formulae.Formula) bool {
 
 // A Layout is what a formula plainly says of its memory.
 type Layout struct {
-	Cells []Statement         // separate cells that the memory has
-	Facts []*formulae.Formula // comparisons, and false
-	Open  bool                // whether it may have others
+	Cells   []Statement         // separate cells that the memory has
+	Facts   []*formulae.Formula // comparisons, and false
+	Endless bool                // whether it has a reserve
+	Open    bool                // whether it may have others
 }
 
 // LayoutOf reads the cells and comparisons of f @ p through *, :: and containers.
@@ -49,7 +50,7 @@ func (c *Context) LayoutOf(f *formulae.Formula, p formulae.Term) (layout Layout)
 	case f.Op == formulae.OpEmp || f.Op == formulae.OpStar || f.Op == formulae.OpAdjacent:
 		for _, part := range f.Parts {
 			more := c.LayoutOf(part, p)
-			layout = Layout{append(layout.Cells, more.Cells...), append(layout.Facts, more.Facts...), layout.Open || more.Open}
+			layout = Layout{append(layout.Cells, more.Cells...), append(layout.Facts, more.Facts...), layout.Endless || more.Endless, layout.Open || more.Open}
 		}
 		return layout
 	case f.IsType():
@@ -57,7 +58,7 @@ func (c *Context) LayoutOf(f *formulae.Formula, p formulae.Term) (layout Layout)
 	case f.Op == formulae.OpFalse || formulae.OpEqual <= f.Op && f.Op <= formulae.OpAligned:
 		return Layout{Facts: []*formulae.Formula{f}}
 	}
-	return Layout{Open: true}
+	return Layout{Endless: IsReserve(f), Open: true}
 }
 
 // Disjoint reports whether Θ shows that the cells at two places do not overlap.
@@ -85,6 +86,9 @@ func (c *Context) Overlay(l Line) {
 	a, b := c.LayoutOf(f.Parts[0], p), c.LayoutOf(f.Parts[1], p)
 	parts := slices.Concat(a.Facts, b.Facts)
 	for side, pair := range [...][2]Layout{{a, b}, {b, a}} {
+		if pair[0].Endless && !pair[1].Open {
+			parts = append(parts, formulae.False)
+		}
 		for _, cell := range pair[0].Cells {
 			others := pair[1].Cells
 			switch i := slices.IndexFunc(others, func(other Statement) bool { return !c.Disjoint(cell.Place, other.Place) }); {
@@ -105,6 +109,31 @@ func (c *Context) Overlay(l Line) {
 	}
 	c.set(l, formulae.With(slices.Concat([]*formulae.Formula{formulae.Star(parts...)}, f.Parts[2:])...), p)
 }
+
+// Cross shares out the cells of one side of & between the parts of the other,
+// and likewise for ::.
+//
+//	C & (F * G)  ⟶  (A & F) * (B & G) | ..., for each way to write the cells C as A * B
+func (c *Context) Cross(l Line, side int) {
+	f, p := c.expect(l, formulae.OpWith, "Cross: not a conjunction")
+	require(side == 0 || side == 1, "Cross: no such side")
+	layout, other := c.LayoutOf(f.Parts[side], p), f.Parts[1-side]
+	require(!layout.Open && len(layout.Cells) <= MaxCrossed, "Cross: not a few cells")
+	join := map[formulae.Op]func(...*formulae.Formula) *formulae.Formula{formulae.OpStar: formulae.Star, formulae.OpAdjacent: formulae.Adjacent}[other.Op]
+	require(join != nil, "Cross: the other side has no parts")
+	arms := make([]*formulae.Formula, 1<<len(layout.Cells))
+	for set := range arms {
+		shares := [2][]*formulae.Formula{slices.Clip(layout.Facts)}
+		for i, cell := range layout.Cells {
+			shares[set>>i&1] = append(shares[set>>i&1], formulae.At(cell.Place, cell.Formula))
+		}
+		arms[set] = join(formulae.With(formulae.Star(shares[0]...), other.Parts[0]), formulae.With(formulae.Star(shares[1]...), join(other.Parts[1:]...)))
+	}
+	c.set(l, c.weigh(formulae.With(slices.Concat([]*formulae.Formula{formulae.Choice(arms...)}, f.Parts[2:])...)), p)
+}
+
+// MaxCrossed is the most cells that Cross shares out.
+const MaxCrossed = 6
 
 // both describes a cell that has two types. A value is of one sort, and has one name.
 func (c *Context) both(a, b *formulae.Formula) *formulae.Formula {
@@ -167,6 +196,9 @@ func (c *Context) cancel(f *formulae.Formula) *formulae.Formula {
 	if c.Dialect.Word == 1 {
 		place = formulae.Any
 	}
+	if wand.Parts[0].Op == formulae.OpEmp {
+		cells = nil
+	}
 	for i, cell := range cells {
 		require(cell.Op == formulae.OpAt && isConcrete(cell.Term) && hasValue(cell.Body()), "Cancel: a cell may not exist")
 		require(all(cells[:i], func(other *formulae.Formula) bool { return c.Disjoint(cell.Term, other.Term) }), "Cancel: two cells may overlap")
@@ -223,10 +255,10 @@ func (c *Context) order(parts []*formulae.Formula, f *formulae.Formula, p formul
 		var seams []*formulae.Formula
 		for _, b := range layout.Cells {
 			for i, a := range earlier {
-				last := a.Place.Plus(c.Dialect.Word - 1)
-				parts = append(parts, c.ahead(last, b.Place, false))
+				last, first := Prefixes(a.Place.Plus(c.Dialect.Word-1)), Prefixes(b.Place)
+				parts = append(parts, c.ahead(last, first, false))
 				if i >= len(earlier)-len(previous.Cells) && !previous.Open && !layout.Open {
-					seams = append(seams, c.ahead(last, b.Place, true))
+					seams = append(seams, c.ahead(last, first, true))
 				}
 			}
 		}
@@ -238,23 +270,25 @@ func (c *Context) order(parts []*formulae.Formula, f *formulae.Formula, p formul
 	return parts
 }
 
-// ahead returns a fact that holds if p precedes q, or is next to it. It speaks of
-// the first names that are not written alike, which may yet be equal.
-func (c *Context) ahead(p, q formulae.Term, next bool) *formulae.Formula {
-	a, b, ok := c.fork(p, q)
-	switch {
-	case !ok:
+// ahead says that one path precedes another, or is next to it: their first names
+// are so, or are equal and the rest is so.
+func (c *Context) ahead(p, q []formulae.Term, next bool) *formulae.Formula {
+	switch c.Spend(1); {
+	case len(p) == 0 || len(q) == 0:
 		return formulae.False
-	case !isConcrete(p) || !isConcrete(q):
+	case p[0].Equal(q[0]):
+		return c.ahead(p[1:], q[1:], next)
+	case !p[0].IsPlace() || !q[0].IsPlace():
 		return formulae.Emp
 	}
-	gap, differ := formulae.Number(1), a.Equal(p) || b.Equal(q) || c.Entails(Fact{a, formulae.OpNotEqual, b})
-	if next && differ {
-		return formulae.Compare(a.Add(gap), formulae.OpEqual, b)
+	a, b, one := p[0].Last(), q[0].Last(), formulae.Number(1)
+	here := formulae.Compare(a.Add(one), formulae.OpEqual, b)
+	if !next {
+		k := c.newVar("k", formulae.KindInteger).Term()
+		here = formulae.Star(formulae.Compare(a.Add(k), formulae.OpEqual, b), formulae.Compare(one, formulae.OpLessEqual, k))
 	}
-	least := formulae.Number(0)
-	if gap = c.newVar("k", formulae.KindInteger).Term(); differ {
-		least = formulae.Number(1)
+	if deeper := c.ahead(p[1:], q[1:], next); deeper != formulae.False {
+		return formulae.Choice(here, formulae.Star(formulae.Compare(a, formulae.OpEqual, b), deeper))
 	}
-	return formulae.Star(formulae.Compare(a.Add(gap), formulae.OpEqual, b), formulae.Compare(least, formulae.OpLessEqual, gap))
+	return here
 }

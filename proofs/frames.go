@@ -277,6 +277,7 @@ func (m *match) give(n int32, lines []logic.Line, ordered bool) outcome {
 	case f.Op == formulae.OpTop:
 		return m.take(n, byAbsorbing, lines...)
 	case f.Op != formulae.OpVariable:
+		m.guessFrame(n, lines)
 		return m.take(n, byPremises, lines...)
 	}
 	place := m.resolve(m.nodes[n].place)
@@ -294,6 +295,21 @@ func (m *match) give(n int32, lines []logic.Line, ordered bool) outcome {
 	}
 	m.bind(m.unknown(f.Term.Head()).number, formulae.Arg{Formula: frame})
 	return m.take(n, byFrame, lines...)
+}
+
+// guessFrame lets an open f in F -o G * f stand for the lines that the wand gets.
+func (m *match) guessFrame(n int32, lines []logic.Line) {
+	wand, place := m.nodes[n].formula, m.resolve(m.nodes[n].place)
+	if wand.Op != formulae.OpWand || m.isOpen(place) {
+		return
+	}
+	for _, part := range flatten(nil, wand.Parts[1], formulae.OpStar) {
+		if u := m.unknown(part.Term.Head()); part.Op == formulae.OpVariable && u != nil && !u.known && u.Kind == formulae.KindFormula {
+			frame, _ := m.heap(lines, place)
+			m.bind(u.number, formulae.Arg{Formula: frame})
+			return
+		}
+	}
 }
 
 // sequence returns the formula of adjacent lines, as seen from a place.

@@ -160,7 +160,7 @@ func (p *Prover) axiom(n int, l logic.Line) {
 }
 
 // meet replaces a conjunction by the cells of all its sides. On a route that is
-// exact, it first tries to get by with one side in each case.
+// exact, it first tries in each case to get by without merging.
 func (p *Prover) meet(l logic.Line, r route, then func() bool) bool {
 	f, at := p.c.Formula(l), p.c.Place(l)
 	sides := make([]*formulae.Formula, len(f.Parts))
@@ -174,17 +174,21 @@ func (p *Prover) meet(l logic.Line, r route, then func() bool) bool {
 				p.fit()
 			})
 		}
-		return p.overlay(l, r.exact && slices.ContainsFunc(sides, logic.Distributes), then)
+		if !r.exact || !slices.ContainsFunc(sides, logic.Distributes) {
+			return p.overlay(l, nil, then)
+		}
+		return p.overlay(l, func() bool { return p.searchOn(r.pass(p.c, l)) || p.eachSide(l, then) }, then)
 	})
 }
 
-// overlay merges the sides of a conjunction of shapes, case by case.
-func (p *Prover) overlay(l logic.Line, orProject bool, then func() bool) bool {
+// overlay merges the sides of a conjunction of shapes, case by case. Where that
+// would lose something, it first tries instead, unless that is nil.
+func (p *Prover) overlay(l logic.Line, instead, then func() bool) bool {
 	if p.c.Closed() {
 		return true
 	}
 	f, at := p.c.Formula(l), p.c.Place(l)
-	again := func() bool { return p.overlay(l, orProject, then) }
+	again := func() bool { return p.overlay(l, instead, then) }
 	switch {
 	case f.Op != formulae.OpWith:
 		p.on(derivation.Open, l)
@@ -196,9 +200,18 @@ func (p *Prover) overlay(l logic.Line, orProject bool, then func() bool) bool {
 		return again()
 	}
 	a, b := p.c.LayoutOf(f.Parts[0], at), p.c.LayoutOf(f.Parts[1], at)
-	for side := range f.Parts {
-		if orProject && (a.Open || b.Open) && p.try(func() bool { p.project(l, side); return then() }) {
-			return true
+	if instead != nil && (isOpaque(f.Parts[0]) || isOpaque(f.Parts[1])) && p.try(instead) {
+		return true
+	}
+	for side, layout := range []logic.Layout{a, b} {
+		other := f.Parts[1-side]
+		divisible := other.Op == formulae.OpStar || other.Op == formulae.OpAdjacent
+		if !layout.Open && len(layout.Cells) <= logic.MaxCrossed && (a.Open || b.Open) && divisible && isOpaque(other) {
+			p.axiom(derivation.CrossLeft+side, l)
+			if len(f.Parts) > 2 { // its arms are no shapes yet
+				return then()
+			}
+			return again()
 		}
 	}
 	for _, x := range a.Cells {
@@ -210,6 +223,15 @@ func (p *Prover) overlay(l logic.Line, orProject bool, then func() bool) bool {
 	}
 	p.axiom(derivation.Overlay, l)
 	return again()
+}
+
+// isOpaque reports whether a shape says more than which cells it has.
+func isOpaque(f *formulae.Formula) bool {
+	switch f.Op {
+	case formulae.OpStar, formulae.OpIn, formulae.OpAt:
+		return slices.ContainsFunc(f.Parts, isOpaque)
+	}
+	return f.Op != formulae.OpEmp && f.Op != formulae.OpTop && !f.IsType() && !f.IsFact()
 }
 
 // probe replaces a wand by what it shows when it is given sample cells: either
@@ -247,7 +269,7 @@ func (p *Prover) probe(l logic.Line, then func() bool) bool {
 			}
 		})
 		p.axiom(derivation.Cancel, all)
-		return p.overlay(all, false, then)
+		return p.overlay(all, nil, then)
 	})
 }
 

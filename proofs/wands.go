@@ -88,7 +88,7 @@ func (p *Prover) instantiate(l logic.Line, then func() bool) bool {
 }
 
 // The most instances of a universal that are tried, and that are tried together.
-const maxInstances, maxTogether = 64, 4
+const maxWitnesses, maxTogether = 64, 4
 
 // instances returns lists of witnesses for a universal: first the values that
 // make its parts like those of the goal or of other lines, then plain ones.
@@ -132,7 +132,7 @@ func (p *Prover) instances(l logic.Line) [][]formulae.Arg {
 		}
 		var longer [][]formulae.Arg
 		for _, arg := range candidates[i] {
-			for _, instance := range instances[:min(len(instances), maxInstances-len(longer))] {
+			for _, instance := range instances[:min(len(instances), maxWitnesses-len(longer))] {
 				longer = append(longer, append(slices.Clip(instance), arg))
 			}
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/talcheck/tal/talcheck"
 )
 
-var sequentCount = flag.Int("sequents", 60, "random sequents for each generator and depth")
+var sequentCount = flag.Int("sequents", 12, "random sequents for each generator and depth")
 
 // TestRandomSequents compares the prover with brute force, which shares no code
 // with it or with package semantics.

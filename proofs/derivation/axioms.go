@@ -8,6 +8,8 @@ const (
 	Overlay
 	Cancel
 	Order
+	CrossLeft
+	CrossRight
 )
 
 var axioms = [...]struct {
@@ -18,6 +20,8 @@ var axioms = [...]struct {
 	Overlay:    {"overlay", (*logic.Context).Overlay},
 	Cancel:     {"cancel", (*logic.Context).Cancel},
 	Order:      {"order", (*logic.Context).Order},
+	CrossLeft:  {"cross", func(c *logic.Context, l logic.Line) { c.Cross(l, 0) }},
+	CrossRight: {"cross", func(c *logic.Context, l logic.Line) { c.Cross(l, 1) }},
 }
 
 // AxiomName returns the name of axiom n.
@@ -29,3 +33,6 @@ func (s *Step) applyAxiom(c *logic.Context, _ func()) logic.Line {
 	}
 	return 0
 }
+
+// Axioms is how many there are.
+const Axioms = len(axioms)
