@@ -5,6 +5,8 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
+	"github.com/talcheck/tal/proofs/induction"
 	"github.com/talcheck/tal/proofs/typing"
 )
 
@@ -17,13 +19,37 @@ func (p *Prover) decider(t formulae.Term) logic.Line {
 			return l
 		}
 	}
+	return p.rootedAt(t)
+}
+
+// rootedAt returns a recursive call whose first cells may include a place.
+func (p *Prover) rootedAt(place formulae.Term) logic.Line {
+	for _, l := range p.withOp(formulae.OpCall) {
+		if induction.IsInductive(p.c.Formula(l)) && p.inductive().RootedAt(l, p.c.Normal(place)) {
+			return l
+		}
+	}
 	return 0
 }
 
 func (p *Prover) hasCases(l logic.Line) bool {
 	f := p.c.Formula(l)
-	return f.Op == formulae.OpChoice || f.Op == formulae.OpCall && f.IsType() && typing.Reveal(p.c, f).Op == formulae.OpChoice
+	return f.Op == formulae.OpChoice || f.Op == formulae.OpCall && f.IsType() && !unguarded(f, nil) && typing.Reveal(p.c, f).Op == formulae.OpChoice
 }
+
+// unguarded reports whether a type recurs outside code and ref, so that its cases never end.
+func unguarded(f *formulae.Formula, within []*formulae.Def) bool {
+	switch f.Op {
+	case formulae.OpCall:
+		return f.Def.Recursive && (slices.Contains(within, f.Def) || len(within) > maxAliases || unguarded(f.Def.Body, append(within, f.Def)))
+	case formulae.OpChoice, formulae.OpWith, formulae.OpExists:
+		return slices.ContainsFunc(f.Parts, func(part *formulae.Formula) bool { return unguarded(part, within) })
+	}
+	return false
+}
+
+// maxAliases is how many recursive types may stand for one another in a row.
+const maxAliases = 16
 
 // choice returns a line to split on, if possible one about one of the subjects.
 func (p *Prover) choice(subjects []formulae.Term) logic.Line {
@@ -40,3 +66,36 @@ func (p *Prover) choice(subjects []formulae.Term) logic.Line {
 	p.reveal(best)
 	return best
 }
+
+// choiceFor returns a choice whose cases may avoid a fault. A jump has already
+// unfolded what it could, but an instruction may need what is inside a call.
+func (p *Prover) choiceFor(fault *typing.Fault, subjects []formulae.Term) logic.Line {
+	if fault.Kind != typing.Mismatch {
+		if l := p.unfoldAt(subjects); l != 0 {
+			return l
+		}
+	}
+	return p.choice(subjects)
+}
+
+// unfoldAt unfolds a call that starts at one of the subjects, unless a choice
+// says more of it, and returns its cases.
+func (p *Prover) unfoldAt(subjects []formulae.Term) logic.Line {
+	for _, subject := range subjects {
+		l := p.decider(p.c.Normal(subject))
+		if l == 0 {
+			continue
+		}
+		if p.hasCases(l) {
+			return 0
+		}
+		if p.unfold(l); p.c.Has(l) && p.c.Formula(l).Op == formulae.OpChoice {
+			return l
+		}
+		return p.do(derivation.Step{Rule: derivation.Introduce, Formula: oneCase, Term: formulae.Root, Plan: logic.Plan{{Rule: logic.Choose}}})
+	}
+	return 0
+}
+
+// oneCase is the choice that makes a typist simply try again.
+var oneCase = formulae.Choice(formulae.Emp, formulae.False)

@@ -1,8 +1,12 @@
 package talcheck
 
 import (
+	"strings"
+
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/proofs"
+	"github.com/talcheck/tal/semantics"
+	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
@@ -10,7 +14,7 @@ import (
 func (p *Program) proveLemmas(options Options) (theorems []*logic.Theorem, diagnostics []diag.Diagnostic) {
 	for i, lemma := range p.Lemmas {
 		var theorem *logic.Theorem
-		fault := withinLimits(func() {
+		limit := withinLimits(func() {
 			theorem = logic.Prove(p.Set.Dialect, lemma.Sequent, func(c *logic.Context) {
 				c.Fuel = options.Budget
 				prover := proofs.New(c)
@@ -22,13 +26,33 @@ func (p *Program) proveLemmas(options Options) (theorems []*logic.Theorem, diagn
 		})
 		if theorem != nil {
 			theorems = append(theorems, theorem)
-			continue
+		} else {
+			diagnostics = append(diagnostics, p.judgeLemma(lemma, limit))
 		}
-		if fault == nil {
-			fault = &diag.Diagnostic{Code: diag.NotProved, Message: "lemma " + lemma.Name + " was neither proved nor refuted"}
-		}
-		fault.Pos = lemma.Pos
-		diagnostics = append(diagnostics, *fault)
 	}
 	return theorems, diagnostics
+}
+
+// judgeLemma describes a lemma without a proof, whose search a limit may have ended.
+func (p *Program) judgeLemma(lemma machine.Lemma, limit *diag.Diagnostic) diag.Diagnostic {
+	var counterexample semantics.State
+	var found bool
+	withinLimits(func() {
+		counterexample, found = semantics.Refute(p.Set.Dialect, lemma.Sequent, semantics.Bounds{Size: 8})
+	})
+	if found {
+		return diag.Diagnostic{
+			Pos: lemma.Pos, Code: diag.FalseLemma,
+			Message: "lemma " + lemma.Name + " is false: this memory satisfies its left side and not its right",
+			Known:   strings.TrimSpace(counterexample.String()),
+		}
+	}
+	fault := diag.Diagnostic{
+		Pos: lemma.Pos, Code: diag.NotProved, Message: "lemma " + lemma.Name + " was neither proved nor refuted",
+		Fix: "state the steps that lead to it as lemmas before it, or make it general enough for induction",
+	}
+	if limit != nil {
+		fault.Message += ": " + limit.Message
+	}
+	return fault
 }
