@@ -111,19 +111,22 @@ func (c *Context) Overlay(l Line) {
 }
 
 // Cross shares out the cells of one side of & between the parts of the other,
-// and likewise for ::.
+// and likewise for ::. If there may be other cells, both shares have top.
 //
 //	C & (F * G)  ⟶  (A & F) * (B & G) | ..., for each way to write the cells C as A * B
 func (c *Context) Cross(l Line, side int) {
 	f, p := c.expect(l, formulae.OpWith, "Cross: not a conjunction")
 	require(side == 0 || side == 1, "Cross: no such side")
 	layout, other := c.LayoutOf(f.Parts[side], p), f.Parts[1-side]
-	require(!layout.Open && len(layout.Cells) <= MaxCrossed, "Cross: not a few cells")
+	require(len(layout.Cells) <= MaxCrossed, "Cross: too many cells")
 	join := map[formulae.Op]func(...*formulae.Formula) *formulae.Formula{formulae.OpStar: formulae.Star, formulae.OpAdjacent: formulae.Adjacent}[other.Op]
 	require(join != nil, "Cross: the other side has no parts")
 	arms := make([]*formulae.Formula, 1<<len(layout.Cells))
 	for set := range arms {
 		shares := [2][]*formulae.Formula{slices.Clip(layout.Facts)}
+		if layout.Open {
+			shares = [2][]*formulae.Formula{append(shares[0], formulae.Top), {formulae.Top}}
+		}
 		for i, cell := range layout.Cells {
 			shares[set>>i&1] = append(shares[set>>i&1], formulae.At(cell.Place, cell.Formula))
 		}

@@ -265,7 +265,7 @@ func (m *match) firstShare(n int32, anchored, rivals bool) []logic.Line {
 		return m.filter(func(l logic.Line) bool { return slices.ContainsFunc(logic.Prefixes(m.c.Place(l)), place.Equal) })
 	}
 	if node.formula.Op != formulae.OpTop && m.c.Hole() == nil { // a call keeps them, for its continuation
-		m.dropDeadRegions()
+		m.dropDeadRegions(false)
 	}
 	return m.filter(func(logic.Line) bool { return true })
 }
@@ -383,12 +383,18 @@ func (p *Prover) seenFrom(l logic.Line, from formulae.Term) *formulae.Formula {
 	return f
 }
 
-// dropDeadRegions discards each free dead region with its free cells, if the goal is a jump.
-func (m *match) dropDeadRegions() {
+// dropDeadRegions discards each free dead region with its free cells, if the goal
+// is a jump. Last of all, so it does with the free cells of those that the goal takes.
+func (m *match) dropDeadRegions(last bool) {
 	if !m.c.Jumping() || m.c.Dialect.Defs == nil {
 		return
 	}
-	dead := m.withOp(formulae.OpDead)
+	var dead []logic.Line
+	for _, l := range m.c.Lines() {
+		if m.c.Formula(l).Op == formulae.OpDead && (last || m.free(l)) {
+			dead = append(dead, l)
+		}
+	}
 	if dead == nil {
 		return
 	}
@@ -410,7 +416,11 @@ func (m *match) dropDeadRegions() {
 		lines := slices.DeleteFunc(slices.Concat(contents[region.Head()], unplaced), func(l logic.Line) bool {
 			return !m.c.Has(l) || !m.c.Under(l, region)
 		})
-		m.do(derivation.Step{Rule: derivation.Discard, Line: status, Lines: lines})
+		if m.free(status) {
+			m.do(derivation.Step{Rule: derivation.Discard, Line: status, Lines: lines})
+		} else if len(lines) > 0 {
+			m.do(derivation.Step{Rule: derivation.Discard, Line: status, Lines: lines, N: 1})
+		}
 	}
 }
 
@@ -420,7 +430,7 @@ func (m *match) tidy() bool {
 	if !slices.ContainsFunc(m.c.Lines(), m.free) {
 		return true
 	}
-	m.dropDeadRegions()
+	m.dropDeadRegions(true)
 	for _, l := range m.filter(anyLine) {
 		if f := m.c.Formula(l); (f.Op == formulae.OpArray || f.Op == formulae.OpJunk) && m.c.AtMost(f.Term, zero) {
 			m.on(derivation.Vanish, l)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/bunch"
 	"github.com/talcheck/tal/proofs/derivation"
 )
 
@@ -111,7 +112,7 @@ func (p *Prover) newSurvey(f *formulae.Formula, at formulae.Term) *survey {
 
 // record notes the shape of some lines, and closes the trial's judgment.
 func (s *survey) record(lines []logic.Line) bool {
-	parts := []*formulae.Formula{s.describe(derivation.BunchOf(s.c, lines), s.at)}
+	parts := []*formulae.Formula{s.describe(bunch.Of(s.c, lines), s.at)}
 	for _, v := range s.vars {
 		if value := s.c.Normal(v.Term()); !value.Equal(v.Term()) {
 			parts = append(parts, formulae.Compare(v.Term(), formulae.OpEqual, value))
@@ -141,7 +142,7 @@ func (s *survey) record(lines []logic.Line) bool {
 }
 
 // describe returns the formula of a bunch, as seen from a place.
-func (p *Prover) describe(b *derivation.Bunch, from formulae.Term) *formulae.Formula {
+func (p *Prover) describe(b *bunch.Tree, from formulae.Term) *formulae.Formula {
 	if b.Line != 0 {
 		return p.seenFrom(b.Line, p.c.Normal(from))
 	}
@@ -206,7 +207,8 @@ func (p *Prover) overlay(l logic.Line, instead, then func() bool) bool {
 	for side, layout := range []logic.Layout{a, b} {
 		other := f.Parts[1-side]
 		divisible := other.Op == formulae.OpStar || other.Op == formulae.OpAdjacent
-		if !layout.Open && len(layout.Cells) <= logic.MaxCrossed && (a.Open || b.Open) && divisible && isOpaque(other) {
+		telling := !layout.Open || len(layout.Cells) > 0 && hasOp(other, formulae.OpAdjacent)
+		if telling && len(layout.Cells) <= logic.MaxCrossed && (a.Open || b.Open) && divisible && isOpaque(other) {
 			p.axiom(derivation.CrossLeft+side, l)
 			if len(f.Parts) > 2 { // its arms are no shapes yet
 				return then()
@@ -359,10 +361,10 @@ const maxOrdered = 16
 
 // order learns how the cells of new sequences lie, and reports whether there were any.
 func (p *Prover) order(r route) (next route, ok bool) {
-	whole := derivation.BunchOf(p.c, p.c.Lines())
+	whole := bunch.Of(p.c, p.c.Lines())
 	parts := whole.Parts
 	if whole.Adjacent {
-		parts = []*derivation.Bunch{whole}
+		parts = []*bunch.Tree{whole}
 	}
 	for _, part := range parts {
 		lines := part.Lines()
@@ -386,7 +388,7 @@ func (p *Prover) order(r route) (next route, ok bool) {
 }
 
 // isPlainSequence reports whether the places of a sequence already say all about its order.
-func (p *Prover) isPlainSequence(b *derivation.Bunch) bool {
+func (p *Prover) isPlainSequence(b *bunch.Tree) bool {
 	for i, part := range b.Parts[1:] {
 		if !b.Adjacent || part.Line == 0 || b.Parts[i].Line == 0 {
 			return false

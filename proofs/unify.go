@@ -5,6 +5,7 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/typing"
 )
 
 // unknowns are the variables of the existentials that a match has entered.
@@ -167,10 +168,31 @@ func (m *match) unifyIntegers(pattern, term formulae.Term) outcome {
 	}
 	rest := term.Sub(pattern.AddTimes(-open.Factor, open.Var.Term()))
 	if !logic.Divides(open.Factor, rest) {
-		return waiting
+		exact := m.unwrap(rest, open.Factor)
+		if !logic.Divides(open.Factor, exact) || !m.c.Same(exact, rest) {
+			return waiting
+		}
+		rest = exact
 	}
 	m.bind(m.unknown(open.Var).number, formulae.Arg{Term: divide(rest, open.Factor)})
 	return done
+}
+
+// unwrap replaces the variables that keep an integer from being written as a
+// multiple of k by what they equal if their operations do not wrap.
+func (m *match) unwrap(t formulae.Term, k int64) formulae.Term {
+	for {
+		i := slices.IndexFunc(t.Sum(), func(n formulae.Monomial) bool { return n.Factor%k != 0 })
+		if m.c.Spend(1); i < 0 {
+			return t
+		}
+		wrapped := t.Sum()[i]
+		exact, ok := typing.Unwrapped(m.c, wrapped.Var)
+		if !ok || exact.Head() != nil {
+			return t
+		}
+		t = t.AddTimes(wrapped.Factor, exact.Sub(wrapped.Var.Term()))
+	}
 }
 
 // align guesses the unknowns of a pattern from a formula that should be like

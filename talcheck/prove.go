@@ -57,7 +57,7 @@ func Prove(ctx context.Context, dialect *formulae.Dialect, sequent formulae.Sequ
 		steps  int
 		bounds semantics.Bounds
 	}{
-		{min(budget, 5_000), semantics.Bounds{Size: 3, Tries: 200, Steps: 10_000}},
+		{min(budget, 5_000), semantics.Bounds{Size: 4, Tries: 2_000, Cells: 1, Steps: 10_000}},
 		{min(budget, 200_000), semantics.Bounds{Size: 6, Tries: 20_000}},
 		{budget, semantics.Bounds{Size: 10, Tries: 50_000, Cells: 4, Steps: 300_000}},
 	}
@@ -109,7 +109,7 @@ func (a *Answer) refute(sequent formulae.Sequent, bounds semantics.Bounds) {
 func (a *Answer) Derivation() (tree *figure.Tree) {
 	if a.Theorem == nil || logic.Prove(a.dialect, a.Theorem.Sequent(), func(c *logic.Context) {
 		c.Fuel = math.MaxInt // the search has done all this within its budget
-		tree = figure.Of(derivation.Replaying(c, nil, a.steps))
+		tree = figure.Of(figure.Replaying(c, nil, a.steps))
 	}) == nil {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
-	"github.com/talcheck/tal/proofs/derivation"
+	"github.com/talcheck/tal/proofs/bunch"
 )
 
 func (d *drawing) goal() logic.Statement {
@@ -23,14 +23,15 @@ func (d *drawing) present() *Tree {
 
 // spell returns Θ ‖ Δ ⊢ F @ p. Of Θ it shows the facts, if there are any.
 func (d *drawing) spell(lines []logic.Line, goal logic.Statement) string {
-	judgment := brief(d.bunch(derivation.BunchOf(d.c, lines), false)) + " ⊢ " + d.located(goal)
+	d.text += 16 * len(d.c.Lines()) // the bunch is read even where it is not shown
+	judgment := brief(d.bunch(bunch.Of(d.c, lines), false)) + " ⊢ " + d.located(goal)
 	if facts := d.facts(); facts != nil {
 		return brief(strings.Join(facts, ", ")) + " ‖ " + judgment
 	}
 	return judgment
 }
 
-func (d *drawing) bunch(b *derivation.Bunch, nested bool) string {
+func (d *drawing) bunch(b *bunch.Tree, nested bool) string {
 	if b.Line != 0 {
 		return d.located(logic.Statement{Formula: d.c.Formula(b.Line), Place: d.c.Place(b.Line)})
 	}

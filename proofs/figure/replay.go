@@ -1,13 +1,14 @@
-package derivation
+package figure
 
 import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
 )
 
-// In returns a step that was recorded in another context, with the variables
+// rebound returns a step that was recorded in another context, with the variables
 // that rules have introduced in c for those that they introduced there.
-func (s *Step) In(c *logic.Context) *Step {
+func rebound(s *derivation.Step, c *logic.Context) *derivation.Step {
 	counterpart := func(v *formulae.Var) (formulae.Arg, bool) {
 		if here := c.Fresh(int(v.Index)); v.Fresh && here != nil {
 			return here.Arg(), true
@@ -34,12 +35,12 @@ func (s *Step) In(c *logic.Context) *Step {
 }
 
 // Replaying returns a replay of recorded steps, and makes it c's solver.
-func Replaying(c *logic.Context, theorems []*logic.Theorem, steps []Step) *Replay {
-	r := &Replay{Context: c, Theorems: theorems, Next: func() *Step {
+func Replaying(c *logic.Context, theorems []*logic.Theorem, steps []derivation.Step) *derivation.Replay {
+	r := &derivation.Replay{Context: c, Theorems: theorems, Next: func() *derivation.Step {
 		if len(steps) == 0 {
-			return &Step{Rule: End}
+			return &derivation.Step{Rule: derivation.End}
 		}
-		step := steps[0].In(c)
+		step := rebound(&steps[0], c)
 		steps = steps[1:]
 		return step
 	}}

@@ -1,4 +1,5 @@
-package derivation
+// Package bunch reads the links of a context's hypotheses as a tree.
+package bunch
 
 import (
 	"slices"
@@ -6,19 +7,19 @@ import (
 	"github.com/talcheck/tal/logic"
 )
 
-// A Bunch is a part of Δ as a tree: one line, or parts joined by "," or ";".
-type Bunch struct {
+// A Tree is a part of Δ as a tree: one line, or parts joined by "," or ";".
+type Tree struct {
 	Line     logic.Line
-	Parts    []*Bunch
+	Parts    []*Tree
 	Adjacent bool
 }
 
-// BunchOf returns the tree of some hypotheses. It shows the adjacency that holds
+// Of returns the tree of some hypotheses. It shows the adjacency that holds
 // of them alone, so a group keeps its links only if all its members are there.
-func BunchOf(c *logic.Context, lines []logic.Line) *Bunch {
-	b := bunches{c, map[logic.Line][]logic.Line{}, map[logic.Line]*Bunch{}, map[logic.Line]bool{}}
+func Of(c *logic.Context, lines []logic.Line) *Tree {
+	b := bunches{c, map[logic.Line][]logic.Line{}, map[logic.Line]*Tree{}, map[logic.Line]bool{}}
 	for _, l := range slices.Sorted(slices.Values(lines)) {
-		b.whole[l] = &Bunch{Line: l}
+		b.whole[l] = &Tree{Line: l}
 		for seen := false; l != 0 && !seen; {
 			_, _, group := c.Links(l)
 			seen = b.members[group] != nil
@@ -36,12 +37,12 @@ func BunchOf(c *logic.Context, lines []logic.Line) *Bunch {
 type bunches struct {
 	c       *logic.Context
 	members map[logic.Line][]logic.Line // of each group, and of 0
-	whole   map[logic.Line]*Bunch       // the tree of each line and complete group
+	whole   map[logic.Line]*Tree       // the tree of each line and complete group
 	partial map[logic.Line]bool
 }
 
-func (b *bunches) group(g logic.Line) *Bunch {
-	var parts []*Bunch
+func (b *bunches) group(g logic.Line) *Tree {
+	var parts []*Tree
 	left := map[logic.Line]bool{}
 	for _, l := range b.members[g] {
 		if b.whole[l] == nil {
@@ -55,7 +56,7 @@ func (b *bunches) group(g logic.Line) *Bunch {
 		if prev, _, _ := b.c.Links(l); !left[l] || left[prev] {
 			continue
 		}
-		var chain []*Bunch
+		var chain []*Tree
 		for ; left[l]; _, l, _ = b.c.Links(l) {
 			chain, left[l] = append(chain, b.whole[l]), false
 		}
@@ -69,15 +70,15 @@ func (b *bunches) group(g logic.Line) *Bunch {
 	return joined(parts, false)
 }
 
-func joined(parts []*Bunch, adjacent bool) *Bunch {
+func joined(parts []*Tree, adjacent bool) *Tree {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return &Bunch{Parts: parts, Adjacent: adjacent}
+	return &Tree{Parts: parts, Adjacent: adjacent}
 }
 
 // Lines returns the hypotheses, from left to right.
-func (b *Bunch) Lines() (lines []logic.Line) {
+func (b *Tree) Lines() (lines []logic.Line) {
 	if b.Line != 0 {
 		return []logic.Line{b.Line}
 	}

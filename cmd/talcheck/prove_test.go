@@ -1,0 +1,39 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestProve(t *testing.T) {
+	var cells []string
+	for i := range 500 {
+		cells = append(cells, fmt.Sprintf("(l+%d)[int]", i))
+	}
+	huge := strings.Join(cells, " * ") + " |- " + strings.Join(cells, " :: ")
+	for _, c := range []struct {
+		flags, sequent string
+		status         int
+		first, within  string
+	}{
+		{"", "f:F, g:F, h:F || (f * g) :: h |- top", 0, "valid\n", "(f @ root, g @ root); h @ root ⊢ ⊤ @ root"},
+		{"", "x:N, y:N || x[int] :: y[int] |- [y == x+1] * top", 0, "valid\n", "[x == y-1] ‖ int @ y-1; int @ y ⊢"},
+		{"", "i:I || a[S(i)] |- a[bool]", 1, "invalid\ni = ", "\na  "},
+		{"--budget 3", "a[int] * b[int] |- b[int] * a[int]", 3, "unknown\n", "budget of 3 steps"},
+		{"", "a[int] |- a[int] -", 2, "sequent:1:19: error[E102]", "^"},
+		{"--machine x86", "l[_] |- junk(l, 8)", 0, "valid\n", "pieces"},
+		{"--machine minikam", "l[_] |- junk(l, 8)", 1, "invalid\n", "l "},
+		{"--machine arm", "emp |- emp", 2, "talcheck: ", "minikam"},
+		{"--latex", "input_x[int] & top |- input_x[_]", 0, "valid\n", `\textsf{input\_x}{[}\textsf{int}{]} \mathbin{\&} \top`},
+		{"--json", "emp |- top", 0, `{"validity":"valid","derivation":{"judgment":"emp @ root ⊢ ⊤ @ root","rule":"empE"`, `"rule":"⊤I"`},
+		{"--json", "a[int] |- emp", 1, `{"validity":"invalid","counterexample":["a  0"]}`, ""},
+		{"", huge, 0, "valid\n", " …\n"},
+	} {
+		var out strings.Builder
+		status := run(t.Context(), strings.Fields("prove - "+c.flags), strings.NewReader(c.sequent), &out, &out)
+		if got := out.String(); status != c.status || !strings.HasPrefix(got, c.first) || !strings.Contains(got, c.within) || len(got) > 1<<20 {
+			t.Errorf("prove %s %.80q: status %d, want %d, %q and %q in:\n%.1000s", c.flags, c.sequent, status, c.status, c.first, c.within, got)
+		}
+	}
+}
