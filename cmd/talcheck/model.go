@@ -3,7 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
 	"strings"
+
+	"golang.org/x/term"
 
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talcheck/model"
@@ -22,9 +27,42 @@ func (c *modelCommand) Run(s *session) error {
 	if c.Depth < 1 || c.Depth > 1000 {
 		return errors.New("--depth must be from 1 to 1000")
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(800)) // the search keeps little and allocates much
 	s.records = []diag.Record{}
 	options := model.Options{Depth: c.Depth}
-	return c.program(s, options)
+	if terminal, ok := s.stderr.(*os.File); ok && term.IsTerminal(int(terminal.Fd())) {
+		options.Progress = progress(terminal)
+	}
+	if c.File != "" {
+		return c.program(s, options)
+	}
+	table, err := model.Rules(s.ctx, options)
+	if err != nil {
+		return err
+	}
+	const layout = "%-13s %-19s %9v %10v %10v %8v"
+	for i, row := range table.Rows {
+		if i == 0 {
+			s.summarize(layout, "", "", "applied", "refused", "memories", "inexact")
+		}
+		s.summarize(layout, row.Group, row.Name, row.Applied, row.Refused, row.Exact+row.Inexact, row.Inexact)
+	}
+	if s.report(diag.NewSource("talcheck model", nil), table.Faults...) {
+		s.summarize("no counterexample within the bounds of depth %d", c.Depth)
+	}
+	return nil
+}
+
+// progress returns a function that keeps a percentage on a terminal's last line.
+func progress(terminal io.Writer) func(done, total int) {
+	return func(done, total int) {
+		switch {
+		case done == total:
+			fmt.Fprint(terminal, "\r    \r")
+		case 100*done/total != 100*(done-1)/total:
+			fmt.Fprintf(terminal, "\r%3d%%\r", 100*done/total)
+		}
+	}
 }
 
 func (c *modelCommand) program(s *session, options model.Options) error {

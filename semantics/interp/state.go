@@ -19,6 +19,12 @@ func (m *Machine) SetRegister(r machine.Register, v semantics.Value) { m.registe
 // Value returns what a handle stands for, during a call of [Machine.Do].
 func (m *Machine) Value(handle machine.Value) semantics.Value { return m.value(m.values[handle]) }
 
+// Bits returns the integer by which a handle's value is compared.
+func (m *Machine) Bits(handle machine.Value) int64 {
+	w, _ := m.values[handle].address()
+	return w.bits
+}
+
 // Load returns width bytes from p on, zero-extended, if they are in memory.
 // Where a place holds a whole value, width is [machine.Word].
 func (m *Machine) Load(p semantics.Place, width machine.Width) (v semantics.Value, ok bool) {

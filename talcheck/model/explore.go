@@ -15,6 +15,7 @@ type limits struct {
 	runs    int   // states to start from
 	steps   int64 // instructions in a run
 	jumps   int   // annotations that a run is checked against
+	skipped int   // instructions at the start of a run whose formulae need no confirming
 	samples int   // memories that are kept at each point, to confirm the checker's formula
 }
 
@@ -189,7 +190,7 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 }
 
 func (t *trail) sample(at point, pos formulae.Pos) {
-	if len(t.samples[at]) < t.limits.samples {
+	if len(t.samples[at]) < t.limits.samples && (at.block != t.run.block || at.index >= t.skipped) {
 		if memory := t.run.cpu.Memory(); len(memory) <= largest {
 			t.samples[at] = append(t.samples[at], &sample{finding: t.here(falsehood, pos), memory: memory})
 		}

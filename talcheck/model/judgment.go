@@ -1,7 +1,6 @@
 package model
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -93,7 +92,7 @@ func bunchOf(c *logic.Context, rewrite func(*formulae.Formula) *formulae.Formula
 			return seenFrom(c.Place(l), f), true
 		}
 		parts, linkable := map[logic.Line]*formulae.Formula{}, map[logic.Line]bool{}
-		whole := len(members[l]) == membersOf(c, l)
+		whole := len(members[l]) == c.Members(l)
 		for _, member := range members[l] {
 			parts[member], linkable[member] = read(member)
 			whole = whole && linkable[member]
@@ -122,8 +121,4 @@ func bunchOf(c *logic.Context, rewrite func(*formulae.Formula) *formulae.Formula
 	}
 	f, _ := read(0)
 	return f
-}
-
-func membersOf(c *logic.Context, group logic.Line) int {
-	return int(reflect.ValueOf(c).Elem().FieldByName("lines").Index(int(group)).FieldByName("members").Int())
 }

@@ -25,6 +25,9 @@ type Options struct {
 	Depth int
 	// Progress, if set, is told as jobs end, from several goroutines.
 	Progress func(done, total int)
+
+	// topic, if set, limits Rules to the instances whose topic contains it.
+	topic string
 }
 
 func (o Options) depth() int { return max(o.Depth, 1) }

@@ -25,7 +25,7 @@ type run struct {
 	cpu *interp.Machine
 
 	called, jumped bool // by the last instruction
-	// tests are the first comparisons of integers, from which to steer later runs.
+	// tests are the first comparisons, from which to steer later runs.
 	tests []test
 	// reach is how far into a reserve the run has been, and leap is what that
 	// was before the first access that went further by more than a guard page.
@@ -90,9 +90,8 @@ func (r *run) compare(width machine.Width, a, b machine.Value) {
 	if len(r.tests) == maxTests {
 		return
 	}
-	x, y := r.cpu.Value(a), r.cpu.Value(b)
-	t := test{r.cpu.Outcome().Pos, width.Signed(y.Integer - x.Integer)}
-	if x.Known&y.Known&1 != 0 && !slices.ContainsFunc(r.tests, func(u test) bool { return u.pos == t.pos }) {
+	t := test{r.cpu.Outcome().Pos, width.Signed(r.cpu.Bits(b) - r.cpu.Bits(a))}
+	if !slices.ContainsFunc(r.tests, func(u test) bool { return u.pos == t.pos }) {
 		r.tests = append(r.tests, t)
 	}
 }

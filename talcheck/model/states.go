@@ -74,10 +74,15 @@ func (e *explorer) explore(ctx context.Context, block int) {
 // weight is what a state counts for, since large ones are slow to judge.
 func weight(s semantics.State) int { return 1 + len(s.Memory)*len(s.Memory)/2500 }
 
-// possible reports whether a machine can have a memory. In flat memory, the
-// stack holds only junk below the stack pointer.
+// possible reports whether a machine can have a memory. Nothing lies beside a
+// register, and in flat memory there is only junk below the stack pointer.
 func (e *explorer) possible(m semantics.Memory) bool {
 	set := e.program.Set
+	if slices.ContainsFunc(m, func(s semantics.Span) bool {
+		return s.Start.Atom.Register != 0 && (s.Start.Offset < 0 || s.End > set.Dialect.Word)
+	}) {
+		return false
+	}
 	top, _ := m.Read(semantics.Path(set.Dialect.Registers[set.StackPointer]), set.Dialect.Word)
 	if set.Regions != nil || top.Kind != semantics.IsPlace {
 		return true

@@ -1,0 +1,173 @@
+package model
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/talcheck/tal/talcheck"
+	"github.com/talcheck/tal/talcheck/diag"
+)
+
+func check(t *testing.T, text string) Report {
+	t.Helper()
+	program, faults := talcheck.Read(t.Context(), diag.NewSource("test.tal", []byte(text)))
+	if program == nil {
+		t.Fatal(faults)
+	}
+	report, err := Program(t.Context(), program, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func render(text string, faults ...diag.Diagnostic) string {
+	var out strings.Builder
+	_ = diag.Render(&out, diag.NewSource("test.tal", []byte(text)), faults) // a Builder does not fail
+	return out.String()
+}
+
+// wantFault checks the code of a report's fault. The empty code stands for none.
+func wantFault(t *testing.T, text, code string) {
+	t.Helper()
+	switch report := check(t, text); {
+	case report.Fault == nil && code != "":
+		t.Errorf("want %s, got no fault", code)
+	case report.Fault != nil && report.Fault.Code.ID != code:
+		t.Errorf("want %q, got:\n%s", code, render(text, *report.Fault))
+	}
+}
+
+// files calls test on the contents of each file that matches a pattern.
+func files(t *testing.T, pattern string, test func(t *testing.T, name, text string)) {
+	paths, _ := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		t.Fatalf("no file matches %s", pattern)
+	}
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		name := strings.TrimSuffix(filepath.Base(path), ".tal")
+		t.Run(name, func(t *testing.T) { test(t, name, string(text)) })
+	}
+}
+
+func TestRules(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes ten seconds")
+	}
+	table, err := Rules(t.Context(), Options{})
+	if err != nil || len(table.Faults) > 0 {
+		t.Fatal(err, "\n", render("", table.Faults...))
+	}
+}
+
+func TestARuleWithoutInstancesFails(t *testing.T) {
+	table, err := Rules(t.Context(), Options{topic: "edges"})
+	if text := render("", table.Faults...); err != nil || !strings.Contains(text, "E605]: rule grow was never") || strings.Contains(text, "rule conclude") {
+		t.Fatal(err, "\n", text)
+	}
+}
+
+func TestCases(t *testing.T) {
+	// These are rejected, though no run of theirs is stuck.
+	harmless := map[string]string{
+		"bad_growing_loop": "E602", "bad_region_leak": "E602", "bad_same_cell_twice": "E602",
+		"bad_callee_saved": "E602", "bad_dangling_frame": "E602", "bad_exchange_aliased": "E602",
+		"bad_caller_saved": "", // the callee keeps rcx, though it does not promise to
+	}
+	files(t, "../../testdata/cases/*/core/*.tal", func(t *testing.T, name, text string) {
+		code, listed := harmless[name]
+		if !listed && strings.HasPrefix(name, "bad_") {
+			code = "E601"
+		}
+		wantFault(t, text, code)
+	})
+}
+
+func TestAcceptedProgramsHaveNoFault(t *testing.T) {
+	title := regexp.MustCompile(`(?m)^; --- (.*)\n`)
+	files(t, "../../testdata/programs/*.tal", func(t *testing.T, _, text string) {
+		pages := title.Split(text, -1)
+		if len(pages) == 1 {
+			pages = []string{"", text}
+		}
+		for _, page := range pages[1:] {
+			text := pages[0] + page
+			program, _ := talcheck.Read(t.Context(), diag.NewSource("test.tal", []byte(text)))
+			if program == nil {
+				continue
+			}
+			if faults, _ := program.Check(t.Context(), talcheck.Options{}); diag.Status(faults) == diag.Accepted {
+				wantFault(t, text, "")
+			}
+		}
+	})
+}
+
+func TestFindsRareRuns(t *testing.T) {
+	for name, text := range map[string]string{
+		"a computed constant": `machine minikam
+			f: { acc1[int] * top }
+				immed2 1000
+				add
+				immed2 77777
+				sub
+				bz bad
+				halt
+			bad: jmp acc1`,
+		"two tests in a row": `machine x86
+			f: forall n:I. { rdi[S(n)] * rsi[int] }
+				add rdi, 50
+				cmp rdi, 9000
+				jne fine
+				cmp rsi, -4321
+				jne fine
+				jmp rax
+			fine: ud2`,
+		"wrap-around": `machine x86
+			f: forall n:I. { rdi[S(n)] * [0 <= n] }
+				add rdi, 1
+				js bad
+				ud2
+			bad: jmp rax`,
+		"one element too far": `machine x86
+			proc get forall p:N, n:I, i:I. requires { rdi[S(p)] * rsi[S(i)] * array(p, n, int) * [0 <= i <= n] * [0 < n] } ensures { top }
+				mov rax, [rdi+8*rsi]
+				ret
+			end`,
+		"a leap over the guard page": `machine x86
+			proc main ensures { rax[int] }
+				push 1
+				sub rsp, 8192
+				push 2
+				add rsp, 8208
+				xor eax, eax
+				ret
+			end`,
+		"past a wrong annotation": `machine minikam
+			main: immed1 f
+				jmp f
+			f: { acc1[int] * top }
+				halt`,
+	} {
+		t.Run(name, func(t *testing.T) { wantFault(t, text, "E601") })
+	}
+}
+
+func TestReportsItsLimits(t *testing.T) {
+	report := check(t, `machine minikam
+		spin: { top }
+			jmp spin
+		never: { false }
+			pop
+			halt`)
+	if report.Fault != nil || report.CutOff != report.Runs || report.Reached != 1 || len(report.Unstarted) != 1 {
+		t.Errorf("got %+v", report)
+	}
+}

@@ -1,0 +1,94 @@
+package model
+
+const (
+	introduce = "logic/introduce.go"
+	eliminate = "logic/eliminate.go"
+	extent    = "logic/extent.go"
+	facts     = "logic/facts.go"
+	runs      = "logic/runs.go"
+	memory    = "logic/memory.go"
+	compute   = "proofs/typing/compute.go"
+	cells     = "proofs/typing/cells.go"
+	pointers  = "proofs/typing/pointers.go"
+	regions   = "proofs/typing/regions.go"
+)
+
+var mutants = []mutant{
+	// The structure of bunches.
+	{"exchange under adjacency", "bunches", patch{extent, "in.lines[a.last].next == b.first", "(in.lines[a.last].next == b.first || ON && in.lines[a.last].prev == b.first)"}},
+	{"separation implies adjacency", "bunches", waive(introduce, "::I: the parts are not known to be adjacent")},
+	{"weakening", "bunches", waive(introduce, "a hypothesis is left over")},
+	{"contraction", "bunches", patch{introduce, "case Hypothesis:", "case Hypothesis: if ON && !in.Has(move.Lines[0]) { return extent{} };"}},
+	{"any member of a group is its last", "bunches", always(extent, "in.lines[e.group].members == e.members")},
+	{"an empty run fixes an offset", "bunches", always(runs, "c.AtMost(formulae.Number(1), size)")},
+	{"a lost cell leaves its neighbours adjacent", "regions", instead(memory, "m.unlink(l)", "m.link(m.lines[l].prev, m.lines[l].next)")},
+
+	// The connectives.
+	{"a hypothesis holds at any place", "connectives", waive(introduce, "the hypothesis is at another place")},
+	{"any cell has any type", "types", waive(introduce, "a cell has the wrong type")},
+	{"any formula is top", "connectives", waive(introduce, "⊤I: not top")},
+	{"a failed premise passes", "connectives", waive(introduce, "a premise is not proved")},
+	{"one arm proves a choice", "cases", instead(eliminate, "c.closed = c.closed || all", "c.closed = c.closed || all || c.premise(func() { c.set(l, f.Parts[0], p) }, prove)")},
+	{"both sides of a conjunction are kept", "wands", instead(eliminate, "c.set(l, f.Parts[side], p)", "c.set(l, formulae.Star(f.Parts...), p)")},
+	{"anything lends", "wands", waive(eliminate, "Borrow: not the lender")},
+	{"covariant code types", "code", patch{introduce, "in.judge(nil, f.Body(), have.Body()", "if ON { f, have = have, f }; in.judge(nil, f.Body(), have.Body()"}},
+	{"a type variable owns memory", "connectives", patch{facts, "args[i].HasKind(v.Kind)", "(args[i].HasKind(v.Kind) || ON && v.Kind == formulae.KindType && args[i].Formula != nil)"}},
+	{"a skolem is a variable in scope", "scopes", patch{facts, "args[i] = c.newVar(v.Name, v.Kind).Arg()",
+		"args[i] = c.newVar(v.Name, v.Kind).Arg(); if ON && len(c.given) > 0 && c.given[0].Kind == v.Kind { args[i] = c.given[0].Arg() }"}},
+	{"substitution captures", "scopes", patch{"formulae/substitute.go", "return bind(f.Op, vars, body)",
+		"if ON { body = body.Apply(func(v *Var) (Arg, bool) { return vars[0].Arg(), v.Name == vars[0].Name }) }; return bind(f.Op, vars, body)"}},
+	{"an unproved lemma is cited", "induction", never("logic/theorem.go", "!c.closed")},
+	{"an induction needs no premise", "induction", never("logic/induction.go", "!c.closed")},
+	{"an induction makes no progress", "induction", instead("logic/induction.go", "parts[0] = c.Body(parts[0]).Parts[SmallerBody]", "")},
+
+	// Facts.
+	{"any fact is known", "integers", waive(introduce, "a fact is not known")},
+	{"arithmetic that gives up has a proof", "integers", always("logic/arithmetic.go", "c.Solver(s.constraints).Refutes(s.constraints)")},
+	{"a range is rounded the wrong way", "integers", patch{"logic/ranges.go", "if n%k > 0 {", "if n%k > 0 || ON && n%k < 0 {"}},
+	{"different name variables differ", "places", always(facts, "a.Head().Constant && b.Head().Constant")},
+	{"a case that is proved is assumed", "cases", instead(facts, "c.assume(negation)", "c.assume(f)")},
+	{"constants are separate from themselves", "statements", instead(runs, "c.base = len(c.live)", "")},
+	{"any statement is known", "statements", waive(introduce, "a statement is not known")},
+
+	// Runs, regions and the axioms of cells.
+	{"subtyping changes a width", "pieces", patch{introduce, "case have.IsType() && f.IsType():", "case ON && RangeOf(have).Within(RangeOf(f)):\ncase have.IsType() && f.IsType():"}},
+	{"pieces need not add up", "pieces", waive(runs, "Pieces: the lengths differ")},
+	{"pieces need not touch", "pieces", waive(runs, "Pieces: the lines are not neighbours")},
+	{"junk is an integer", "pieces", waive(runs, "Pieces: a line holds the wrong type")},
+	{"a run is cut outside itself", "runs", waive(runs, "Split: the cut is outside the run")},
+	{"any run is empty", "runs", waive(runs, "Vanish: the run may not be empty")},
+	{"a reserve swallows a distant cell", "reserves", waive(runs, "Shrink: the run does not touch the reserve")},
+	{"the logic drops dead regions", "regions", waive(memory, "Discard: only a jump may drop a dead region")},
+	{"a dead region takes other cells with it", "regions", waive(memory, "Discard: a line is not in the region")},
+	{"cells that may overlap are the same", "axioms", waive("logic/axioms.go", "Overlay: two cells may or may not overlap")},
+	{"a wand may be given one cell twice", "wands for every name", waive("logic/axioms.go", "Cancel: two cells may overlap")},
+
+	// The typing of Mini-KAM.
+	{"a dead region is read", "minikam dead regions", always(regions, "t.region(r, keep) != 0")},
+	{"an ended region stays live", "minikam regions", instead(regions, "t.Gain(formulae.Dead, r)", "t.Gain(formulae.Call(t.Program.Set.Regions.Region, formulae.Arg{Term: r}), formulae.Root)")},
+	{"an object has a cell too many", "minikam regions", patch{regions, "if n > 0 {", "if ON { n++ }; if n > 0 {"}},
+	{"a fact outlives its value", "minikam objects", instead(cells, "t.Memory.Store(l, run)", "")},
+
+	// The typing of x86.
+	{"words do not wrap", "x86 integers", always(compute, "t.Range(a).AddTimes(k, t.Range(b)).Within(values)")},
+	{"below is signed", "x86 integers", instead(compute, "a, b = t.unsigned(a, width), t.unsigned(b, width)", "a, b = t.low(a, width, true), t.low(b, width, true)")},
+	{"a narrow comparison sees the whole word", "x86 integers", patch{compute, "relation := formulae.OpLessEqual", "if ON && width == 4 { width = 8 }; relation := formulae.OpLessEqual"}},
+	{"a 32-bit result keeps its upper half", "x86 integers", patch{compute, "return t.wrap(a, k, b, 8*uint8(width)", "if ON && width == 4 { width = 8 }; return t.wrap(a, k, b, 8*uint8(width)"}},
+	{"shift counts are masked to five bits", "x86 integers", patch{compute, "count := uint8(b.Offset & 63)", "count := uint8(b.Offset & 63); if ON { count &= 31 }"}},
+	{"any divisor will do", "x86 integers", never(compute, "!t.Entails(f)")},
+	{"flags are stale", "x86 integers", patch{"proofs/typing/control.go", "if groups&(1<<i) != 0 {", "if groups&(1<<i) != 0 && !(ON && t.flags[i].Source != 0) {"}},
+	{"flags survive a call", "x86 calls", instead("proofs/typing/typing.go", "t.state = state{since: since}", "t.state = state{since: since, flags: t.flags}")},
+	{"pointers are ordered outside a run", "x86 integers", never(pointers, "!t.inOneRun(x, y, distance)")},
+	{"no pointer is null", `machine x86
+		f: forall p:N, n:I. { rdi[S(p+n)] * p[int] }
+			test rdi, rdi
+			jz .null
+			ud2
+		.null:
+			jmp rax`, always(pointers, "t.owns(x, formulae.Number(1))")},
+	{"an array takes a value of any type", "x86 arrays", never(cells, "!t.Recasts(run, element)")},
+	{"a store may straddle two elements", "x86 arrays", never(cells, "!cut")},
+	{"memory below rsp is preserved", "x86 integers", instead(cells, "t.keepStack()", "")},
+	{"a large frame steps over the guard page", "x86 integers", always(runs, "c.Dialect.Guard == 0")},
+	{"small frames add up past the guard page", "x86 integers", patch{runs, "c.set(l, f, p.Sub(n))", "c.set(l, f, p.Sub(n)); if ON { c.touched = append(c.touched, p.Sub(n)) }"}},
+}
