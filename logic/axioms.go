@@ -117,6 +117,7 @@ func (c *Context) Overlay(l Line) {
 func (c *Context) Cross(l Line, side int) {
 	f, p := c.expect(l, formulae.OpWith, "Cross: not a conjunction")
 	require(side == 0 || side == 1, "Cross: no such side")
+	require(c.Dialect.Word == 1, "Cross: a cell's bytes may lie in both parts")
 	layout, other := c.LayoutOf(f.Parts[side], p), f.Parts[1-side]
 	require(len(layout.Cells) <= MaxCrossed, "Cross: too many cells")
 	join := map[formulae.Op]func(...*formulae.Formula) *formulae.Formula{formulae.OpStar: formulae.Star, formulae.OpAdjacent: formulae.Adjacent}[other.Op]

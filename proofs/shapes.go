@@ -208,7 +208,7 @@ func (p *Prover) overlay(l logic.Line, instead, then func() bool) bool {
 		other := f.Parts[1-side]
 		divisible := other.Op == formulae.OpStar || other.Op == formulae.OpAdjacent
 		telling := !layout.Open || len(layout.Cells) > 0 && hasOp(other, formulae.OpAdjacent)
-		if telling && len(layout.Cells) <= logic.MaxCrossed && (a.Open || b.Open) && divisible && isOpaque(other) {
+		if telling && p.c.Dialect.Word == 1 && len(layout.Cells) <= logic.MaxCrossed && (a.Open || b.Open) && divisible && isOpaque(other) {
 			p.axiom(derivation.CrossLeft+side, l)
 			if len(f.Parts) > 2 { // its arms are no shapes yet
 				return then()

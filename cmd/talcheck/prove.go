@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/talcheck/tal/formulae"
@@ -10,6 +11,7 @@ import (
 	"github.com/talcheck/tal/proofs/figure"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/slcomp"
 	"github.com/talcheck/tal/x86"
 )
 
@@ -18,7 +20,7 @@ type proveCommands struct {
 }
 
 type proveCommand struct {
-	Sequent string `arg:"" help:"The sequent, after any definitions; - is standard input."`
+	Sequent string `arg:"" help:"The sequent, after any definitions; - is standard input. Or FILE.smt2, an SL-COMP problem."`
 	Machine string `help:"The machine whose cells and registers the sequent speaks of: ${enum}." enum:"logic,minikam,x86" default:"logic"`
 	LaTeX   bool   `name:"latex" help:"Print the derivation as a LaTeX proof tree."`
 }
@@ -35,6 +37,9 @@ type proveRecord struct {
 }
 
 func (c *proveCommand) Run(s *session) error {
+	if strings.EqualFold(filepath.Ext(c.Sequent), ".smt2") {
+		return solve(s, c.Sequent)
+	}
 	text, ok := []byte(c.Sequent), true
 	if c.Sequent == "-" {
 		if text, ok = s.load("-"); !ok {
@@ -72,6 +77,25 @@ func (c *proveCommand) Run(s *session) error {
 		return encoder.Encode(record)
 	}
 	_, err = fmt.Fprintf(s.stdout, "%s\n%s\n", answer.Validity, strings.TrimSpace(evidence))
+	return err
+}
+
+// solve answers an SL-COMP problem, on the last line.
+func solve(s *session, name string) error {
+	data, ok := s.load(name)
+	if !ok {
+		return nil
+	}
+	source := diag.NewSource(name, data)
+	answer, faults := slcomp.Solve(s.ctx, source)
+	s.report(source, faults...)
+	if answer == slcomp.Sat {
+		s.conclude(diag.FalseLemma)
+	} else if answer == slcomp.Unknown {
+		s.conclude(diag.NotProved)
+	}
+	s.flush()
+	_, err := fmt.Fprintln(s.stdout, answer)
 	return err
 }
 

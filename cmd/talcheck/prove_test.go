@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -34,6 +36,25 @@ func TestProve(t *testing.T) {
 		status := run(t.Context(), strings.Fields("prove - "+c.flags), strings.NewReader(c.sequent), &out, &out)
 		if got := out.String(); status != c.status || !strings.HasPrefix(got, c.first) || !strings.Contains(got, c.within) || len(got) > 1<<20 {
 			t.Errorf("prove %s %.80q: status %d, want %d, %q and %q in:\n%.1000s", c.flags, c.sequent, status, c.status, c.first, c.within, got)
+		}
+	}
+}
+
+func TestProveProblem(t *testing.T) {
+	const header = "(declare-sort Loc 0) (declare-datatypes ((Node 0)) (((node (next Loc))))) (declare-heap (Loc Node))\n" +
+		"(declare-const x Loc) (declare-const y Loc) (assert (pto x (node y)))\n"
+	for status, c := range []struct{ rest, last string }{
+		{"(assert (not (pto x (node y)))) (check-sat)", "unsat"},
+		{"(assert (not (pto y (node x)))) (check-sat)", "sat"},
+		{"(assert", "unknown"},
+	} {
+		name := filepath.Join(t.TempDir(), "problem.smt2")
+		if err := os.WriteFile(name, []byte(header+c.rest), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		var out, errs strings.Builder
+		if got := run(t.Context(), []string{"prove", name}, nil, &out, &errs); got != status || out.String() != c.last+"\n" {
+			t.Errorf("%s: got %q and status %d, want %s and %d\n%s", c.rest, &out, got, c.last, status, &errs)
 		}
 	}
 }

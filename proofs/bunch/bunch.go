@@ -37,7 +37,7 @@ func Of(c *logic.Context, lines []logic.Line) *Tree {
 type bunches struct {
 	c       *logic.Context
 	members map[logic.Line][]logic.Line // of each group, and of 0
-	whole   map[logic.Line]*Tree       // the tree of each line and complete group
+	whole   map[logic.Line]*Tree        // the tree of each line and complete group
 	partial map[logic.Line]bool
 }
 
