@@ -80,16 +80,11 @@ type guess struct {
 	lemmas []*Lemma
 }
 
-const maxConjectures, guessSteps = 6, 200_000
+const maxConjectures, guessSteps = 8, 200_000
 
 func (p *Prover) guess(from, to *formulae.Def) []*Lemma {
 	var g guess
-	var args []formulae.Arg
-	for _, param := range from.Params {
-		v := formulae.NewVar(param.Name, param.Kind)
-		g.params, args = append(g.params, v), append(args, v.Arg())
-	}
-	g.call = formulae.Call(from, args...)
+	g.call, g.params = generalCallOf(from)
 	p.nesting++
 	defer func() { p.nesting-- }()
 	p.within(guessSteps, func() bool {
@@ -107,7 +102,7 @@ func (p *Prover) guess(from, to *formulae.Def) []*Lemma {
 						return false
 					})
 				}
-				return len(g.lemmas) == maxConjectures
+				return len(g.lemmas) >= maxConjectures
 			}
 			g.solve([]*goal{root})
 		})
@@ -176,21 +171,28 @@ func (g *guess) add(head *formulae.Formula, open []*goal) {
 		return
 	}
 	var outside []int
-	gives := []*formulae.Formula{head}
+	var cells []*formulae.Formula
 	for _, goal := range open {
 		f := logic.FactOf(goal.f)
 		f.A, f.B = g.resolve(f.A), g.resolve(f.B)
 		if v, cell := g.witness(f); cell != nil {
 			if i := slices.IndexFunc(head.Parts, func(arg *formulae.Formula) bool { return arg.Term == v.Term() }); i >= 0 && !slices.Contains(outside, i) {
-				outside, gives = append(outside, i), append(gives, cell)
+				outside, cells = append(outside, i), append(cells, cell)
 			}
 		} else if fact := g.generalFact(f); fact != nil && !slices.ContainsFunc(needs, fact.Equal) {
 			needs = append(needs, fact)
 		}
 	}
-	lemma := lemmaOf(claimOf(formulae.Star(append(needs, gives[1:]...)...), formulae.Star(gives...)))
-	if lemma.outside = outside; !slices.ContainsFunc(g.lemmas, func(old *Lemma) bool { return old.claim().Equal(lemma.claim()) }) {
-		g.lemmas = append(g.lemmas, lemma)
+	// A cell at the far end of the residue cannot be kept beside it, and need not be.
+	for omitted := len(outside); omitted >= 0 && (omitted == len(outside) || len(outside) > 1); omitted-- {
+		outside, cells := slices.Clone(outside), slices.Clone(cells)
+		if omitted < len(outside) {
+			outside, cells = slices.Delete(outside, omitted, omitted+1), slices.Delete(cells, omitted, omitted+1)
+		}
+		lemma := lemmaOf(claimOf(formulae.Star(slices.Concat(needs, cells)...), formulae.Star(append([]*formulae.Formula{head}, cells...)...)))
+		if lemma.outside = outside; !slices.ContainsFunc(g.lemmas, func(old *Lemma) bool { return old.claim().Equal(lemma.claim()) }) {
+			g.lemmas = append(g.lemmas, lemma)
+		}
 	}
 }
 
@@ -225,17 +227,7 @@ func (g *guess) witness(f logic.Fact) (*formulae.Var, *formulae.Formula) {
 	if f.Op != formulae.OpNotEqual || g.isOpen(f.A) || !g.isUnknown(v) || !f.B.Equal(v.Term()) {
 		return nil, nil
 	}
-	anyType := formulae.Variable(formulae.NewVar("t", formulae.KindType))
-	for _, h := range g.free {
-		switch distance, near := h.Place.Distance(f.A); {
-		case !h.Formula.IsType():
-		case near && distance.Base == nil:
-			return v, formulae.At(f.B.Add(distance), anyType)
-		case h.Place.Parent().Equal(f.A):
-			return v, formulae.At(f.B.Child(h.Place.Last()), anyType)
-		}
-	}
-	return nil, nil
+	return v, g.cellLike(f.A, f.B)
 }
 
 // The methods below say a thing in terms of the parameters and the unknowns.

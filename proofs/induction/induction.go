@@ -37,13 +37,17 @@ type Prover struct {
 	c           *logic.Context
 	host        Host
 	conjectures map[[2]*formulae.Def][]*Lemma
+	exclusions  map[exclusion][]*Lemma
 	roots       map[*formulae.Def][]int
 	nesting     int // of the lemmas that are being guessed or proved
 }
 
 // New returns a prover for a context.
 func New(c *logic.Context, host Host) *Prover {
-	return &Prover{c: c, host: host, conjectures: map[[2]*formulae.Def][]*Lemma{}, roots: map[*formulae.Def][]int{}}
+	return &Prover{
+		c: c, host: host,
+		conjectures: map[[2]*formulae.Def][]*Lemma{}, exclusions: map[exclusion][]*Lemma{}, roots: map[*formulae.Def][]int{},
+	}
 }
 
 // Prove closes the judgment if it can, within so many steps.

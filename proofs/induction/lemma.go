@@ -77,10 +77,12 @@ const lemmaSteps, maxNesting = 300_000, 3
 
 // Holds reports whether a lemma is proved. It searches only the first time, and
 // meanwhile the lemma does not hold.
-func (p *Prover) Holds(lemma *Lemma) bool {
+func (p *Prover) Holds(lemma *Lemma) bool { return p.establish(lemma, lemmaSteps) }
+
+func (p *Prover) establish(lemma *Lemma, steps int) bool {
 	if !lemma.tried && p.nesting < maxNesting {
 		lemma.tried = true
-		lemma.cite = p.induct(lemma.claim(), lemmaSteps)
+		lemma.cite = p.induct(lemma.claim(), steps)
 	}
 	return lemma.cite != nil
 }
@@ -119,35 +121,66 @@ func (p *Prover) Apply(lemma *Lemma, args []formulae.Arg, plan logic.Plan, prove
 }
 
 // byInduction proves the judgment as a lemma of its own, by induction on one of
-// its calls, with so many steps for each.
+// its calls, with so many steps for each try.
 func (p *Prover) byInduction(steps int) bool {
 	s := p.newSearch(nil)
 	s.openAll()
+	induct := func() bool {
+		return slices.ContainsFunc(p.lines(IsInductive), func(l logic.Line) bool { return p.c.Place(l).IsRoot() && s.inductOn(l, steps) })
+	}
+	directly := func() bool { return p.within(steps, func() bool { return s.prove(0) }) }
 	return s.eachCase(func() bool {
-		goal, at := p.c.Goal()
-		right := placed(p.normal(goal), at)
-		for _, l := range p.lines(IsInductive) {
-			if !p.c.Place(l).IsRoot() {
-				continue
-			}
-			parts := []*formulae.Formula{p.stated(l)}
-			for _, other := range p.lines(anyFormula) {
-				if other != l {
-					parts = append(parts, p.stated(other))
-				}
-			}
-			facts := p.facts()
-			// Facts about the call itself seldom hold of the smaller one.
-			others := slices.DeleteFunc(slices.Clone(facts), func(f *formulae.Formula) bool {
-				return slices.ContainsFunc(p.Roots(parts[0].Def), func(i int) bool { return slices.Contains(variables(f), anchor(parts[0].Parts[i].Term)) })
-			})
-			if s.byClaim(formulae.Star(slices.Concat(parts, facts)...), right, steps) ||
-				len(others) < len(facts) && s.byClaim(formulae.Star(slices.Concat(parts, others)...), right, steps) {
-				return true
-			}
-		}
-		return s.prove(0)
+		// A first node beside the call makes for a different hypothesis.
+		return induct() || directly() || slices.ContainsFunc(p.lines(IsInductive), func(l logic.Line) bool {
+			return p.host.Try(func() bool { return s.split(l, func() bool { return directly() || induct() }) })
+		})
 	})
+}
+
+// inductOn tries the judgment as it is, and then more general forms: without the
+// facts about a call's roots, without any, and with those roots apart from the
+// other mentions of their variables. Such things seldom hold of the smaller call.
+func (s *search) inductOn(l logic.Line, steps int) bool {
+	goal, at := s.c.Goal()
+	call, right := s.stated(l), placed(s.normal(goal), at)
+	var rest []*formulae.Formula
+	for _, other := range s.lines(anyFormula) {
+		if other != l {
+			rest = append(rest, s.stated(other))
+		}
+	}
+	var roots []*formulae.Var
+	for _, i := range s.Roots(call.Def) {
+		roots = append(roots, anchor(call.Parts[i].Term))
+	}
+	facts := s.facts()
+	others := slices.DeleteFunc(slices.Clone(facts), func(f *formulae.Formula) bool {
+		return f.Mentions(func(v *formulae.Var) bool { return slices.Contains(roots, v) })
+	})
+	try := func(call, right *formulae.Formula, facts []*formulae.Formula) bool {
+		lemma := lemmaOf(claimOf(formulae.Star(slices.Concat([]*formulae.Formula{call}, rest, facts)...), right))
+		return s.establish(lemma, steps) && s.forward(lemma, nil, func() bool { return s.prove(0) })
+	}
+	if try(call, right, facts) || len(others) < len(facts) && try(call, right, others) || len(others) > 0 && try(call, right, nil) {
+		return true
+	}
+	return slices.ContainsFunc(roots, func(root *formulae.Var) bool {
+		if root == nil || !IsInductive(right) {
+			return false
+		}
+		apart := formulae.NewVar(root.Name, root.Kind)
+		return try(s.reroot(call, root, apart), s.reroot(right, root, apart), others)
+	})
+}
+
+// reroot returns a call with one variable for another, in its roots alone.
+func (p *Prover) reroot(call *formulae.Formula, from, to *formulae.Var) *formulae.Formula {
+	changed := *call
+	changed.Parts = slices.Clone(call.Parts)
+	for _, i := range p.Roots(call.Def) {
+		changed.Parts[i] = call.Parts[i].Substitute([]*formulae.Var{from}, []formulae.Arg{to.Arg()})
+	}
+	return &changed
 }
 
 // facts returns the comparisons that the context knows.
@@ -162,15 +195,3 @@ func (p *Prover) facts() (facts []*formulae.Formula) {
 	return facts
 }
 
-// byClaim proves left ⊢ right by induction, and the judgment from it.
-func (s *search) byClaim(left, right *formulae.Formula, steps int) bool {
-	lemma := lemmaOf(claimOf(left, right))
-	if lemma.cite = s.induct(lemma.claim(), steps); lemma.cite == nil {
-		return false
-	}
-	var args []formulae.Arg
-	for _, v := range variables(left, right) {
-		args = append(args, v.Arg())
-	}
-	return s.forward(lemma, args, func() bool { return s.prove(0) })
-}

@@ -380,10 +380,7 @@ func (m *match) separated(f logic.Fact) bool {
 	if m.unequal[pair] || pair[0] == pair[1] {
 		return false
 	}
-	ok := m.host.Try(func() bool {
-		m.host.Do(derivation.Step{Rule: derivation.Suppose, Fact: f.Not()}, func() { m.clash() })
-		return m.c.Entails(f)
-	})
+	ok := m.refute(f.Not(), m.clash)
 	m.unequal[pair] = !ok
 	return ok
 }

@@ -49,8 +49,14 @@ func (s *search) prove(splits int) bool {
 		if splits == maxSplits {
 			return false
 		}
+		if s.learnBounds() {
+			return again()
+		}
 		if splits == 0 && s.piecewise() || s.forwardAny(again) {
 			return true
+		}
+		if s.learnEnd(m) {
+			return again()
 		}
 		if l := s.culprit(m); l != 0 {
 			return s.split(l, again)
@@ -250,7 +256,8 @@ func (m *match) latestBlames() []blame {
 	return slices.DeleteFunc(slices.Clone(m.blamed), func(b blame) bool { return b.taken < furthest })
 }
 
-// forwardAny applies a lemma that is no clause to the hypotheses, and goes on.
+// forwardAny applies the induction hypothesis, or a stated lemma that is no
+// clause, to the hypotheses, and goes on.
 func (s *search) forwardAny(prove func() bool) bool {
 	if s.forwards == maxForwards {
 		return false
@@ -258,7 +265,7 @@ func (s *search) forwardAny(prove func() bool) bool {
 	s.forwards++
 	defer func() { s.forwards-- }()
 	return slices.ContainsFunc(slices.Concat([]*Lemma{s.hypothesis}, s.Stated), func(lemma *Lemma) bool {
-		return lemma != nil && lemma.Head == nil && s.forward(lemma, nil, prove)
+		return lemma != nil && (lemma.Head == nil || !lemma.stated) && s.forward(lemma, nil, prove)
 	})
 }
 

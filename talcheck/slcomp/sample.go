@@ -22,7 +22,8 @@ type sampler struct {
 	formulae.Sequent
 	random *rand.Rand
 	left   []induction.Arm
-	effort int // how many more calls this heap may unfold
+	work   int // the steps that are left
+	effort int // how many more arms this heap may try
 	drawn  int
 }
 
@@ -30,11 +31,13 @@ func newSampler(s formulae.Sequent) *sampler {
 	return &sampler{Sequent: s, random: rand.New(rand.NewPCG(1, 1)), left: induction.Arms(s.Left, formulae.Root)}
 }
 
-// refutes reports whether one of so many more heaps satisfies the left side and not the right.
-func (s *sampler) refutes(ctx context.Context, count int) bool {
+// refutes reports whether a heap that it finds in so many more steps satisfies the
+// left side and not the right.
+func (s *sampler) refutes(ctx context.Context, steps int) bool {
 	model := semantics.Model{Dialect: formulae.Plain, Bounds: semantics.Bounds{Steps: 20_000}}
-	for ; count > 0 && len(s.left) > 0 && ctx.Err() == nil; count-- {
+	for s.work = steps; s.work > 0 && len(s.left) > 0 && ctx.Err() == nil; {
 		state, ok := s.draw()
+		s.work -= 50 + 20*len(state.Memory)
 		satisfies := func(f *formulae.Formula) semantics.Verdict {
 			return model.Satisfies(state.Memory, f, semantics.Place{}, state.Valuation)
 		}
@@ -61,13 +64,18 @@ type call struct {
 }
 
 // The limits of one heap.
-const maxUnfoldings, maxRecurrences = 400, 3
+const (
+	maxRecurrences = 3   // that a call is asked for
+	maxOverrun     = 2   // that it may go past those, in most heaps
+	maxUnfoldings  = 400 // in all
+	longEvery      = 64  // one heap in so many is as long as its integers demand
+)
 
 func (s *sampler) draw() (semantics.State, bool) {
 	s.effort, s.drawn = maxUnfoldings, s.drawn+1
 	k, ok := sketch{}.with(s.left[s.random.IntN(len(s.left))], 0)
 	for i := range k.calls {
-		k.calls[i].recurrences = s.random.IntN(maxRecurrences + 1)
+		k.calls[i].recurrences = s.random.IntN(1 + s.random.IntN(maxRecurrences+1) + s.drawn%2)
 	}
 	s.random.Shuffle(len(k.calls), func(i, j int) { k.calls[i], k.calls[j] = k.calls[j], k.calls[i] })
 	if ok {
@@ -91,6 +99,9 @@ func (s *sampler) unfold(k sketch) (sketch, bool) {
 	}
 	next := k.calls[len(k.calls)-1]
 	k.calls = k.calls[:len(k.calls)-1]
+	if next.recurrences < -maxOverrun && s.drawn%longEvery != longEvery/2 {
+		return k, false
+	}
 	arms := induction.Arms(next.Unfold(), formulae.Root)
 	s.random.Shuffle(len(arms), func(i, j int) { arms[i], arms[j] = arms[j], arms[i] })
 	slices.SortStableFunc(arms, func(a, b induction.Arm) int {
@@ -100,10 +111,11 @@ func (s *sampler) unfold(k sketch) (sketch, bool) {
 		return cmp.Compare(a.Calls(), b.Calls())
 	})
 	for _, arm := range arms {
-		if s.effort--; s.effort < 0 {
+		s.work -= 10 + len(k.cells) + len(k.apart) + len(k.arithmetic)*(4+len(k.arithmetic)/8)
+		if s.effort--; s.effort < 0 || s.work < 0 {
 			break
 		}
-		if larger, ok := k.with(arm, s.random.IntN(max(next.recurrences, 1)+1)-1); ok {
+		if larger, ok := k.with(arm, next.recurrences-1); ok {
 			if whole, ok := s.unfold(larger); ok {
 				return whole, true
 			}

@@ -23,7 +23,7 @@ const (
 
 // Most problems are easy one way or the other, so both searches start small.
 // All the rounds together take about a second.
-var rounds = [...]struct{ heaps, steps int }{{4, 100_000}, {100, 1_000_000}, {1000, 4_000_000}}
+var rounds = [...]struct{ heaps, steps int }{{5_000, 200_000}, {100_000, 2_000_000}, {1_000_000, 4_000_000}}
 
 // Solve decides a problem in the SMT-LIB format. If the answer is Unknown, one
 // diagnostic says why, unless ctx is done.
