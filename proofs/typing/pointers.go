@@ -104,7 +104,7 @@ func (t *Typist) compareAddresses(op machine.Op, x, y formulae.Term) formulae.Te
 	return t.truth(logic.Fact{A: distance, Op: formulae.OpLessEqual})
 }
 
-// owns reports whether size places from p on lie in one nonempty, finite run.
+// owns reports whether size places from p on lie in one finite run.
 func (t *Typist) owns(p, size formulae.Term) (owned bool) {
 	t.Glance(func() { owned = t.within(t.Guide.Answer(Request{Kind: Read, Place: p, Size: size}), p, size) })
 	return owned
@@ -114,13 +114,12 @@ func (t *Typist) within(l logic.Line, p, size formulae.Term) bool {
 	if !t.Has(l) || logic.IsReserve(t.Formula(l)) {
 		return false
 	}
-	_, _, solid := t.Bounds(l)
 	_, covered := t.Covers(l, p, size)
-	return solid && covered
+	return covered
 }
 
-// inOneRun reports whether x and y lie in, or one past, one nonempty run. Only
-// then are their addresses in the order of their offsets.
+// inOneRun reports whether x and y lie in, or one past, one run. Only then are
+// their addresses in the order of their offsets; in an empty run they are equal.
 func (t *Typist) inOneRun(x, y, distance formulae.Term) (ordered bool) {
 	from, size := y, formulae.Term{}
 	if n, ok := distance.Constant(); ok && n < 0 {
