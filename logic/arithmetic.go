@@ -93,8 +93,7 @@ func (f Fact) arithmetical() bool {
 	if f.Op == formulae.OpAligned {
 		return f.A.IsPlace() || f.A.Head() == nil
 	}
-	_, comparable := f.A.Distance(f.B)
-	return comparable && f.Op != formulae.OpAt
+	return f.A.Head() == f.B.Head() && f.A.Parent().Equal(f.B.Parent()) && f.Op != formulae.OpAt
 }
 
 // A System collects linear constraints.

@@ -186,12 +186,20 @@ func (m *match) advance(n int32) outcome {
 		}
 	case f.Op == formulae.OpVariable || f.Op == formulae.OpCall:
 		if place := m.resolve(node.place); !m.isOpen(place) && !m.mentionsOpen(f) {
-			if l := m.findFormula(f.Apply(m.substitution), place); l != 0 {
+			if l := m.findFormula(f.Apply(m.substitution), place); l != 0 && (m.c.Jumping() || !m.hasTwin(l)) {
 				return m.take(n, byLine, l)
 			}
 		}
 	}
 	return waiting
+}
+
+// hasTwin reports whether another free line says the same, so that adjacency may
+// have to pick between them.
+func (m *match) hasTwin(l logic.Line) bool {
+	m.flip(l)
+	defer m.flip(l)
+	return m.findFormula(m.c.Formula(l), m.c.Place(l)) != 0
 }
 
 // divide gives a node its parts.
