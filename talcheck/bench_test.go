@@ -1,43 +1,37 @@
 package talcheck_test
 
 import (
-	"bytes"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/talcheck/tal/internal/bench"
 	"github.com/talcheck/tal/talcheck"
-	"github.com/talcheck/tal/talcheck/diag"
 )
 
 // generated returns compiler-like x86 code of about so many instructions.
-func generated(t testing.TB, instructions int) *talcheck.Program {
-	var text bytes.Buffer
+func generated(t testing.TB, instructions int) string {
+	var text strings.Builder
 	if _, err := bench.Write(&text, io.Discard, bench.Options{Instructions: instructions, Seed: 1}); err != nil {
 		t.Fatal(err)
 	}
-	source := diag.NewSource("generated.tal", text.Bytes())
-	program, diagnostics := talcheck.Read(t.Context(), source)
-	if program == nil {
-		t.Fatal(render(source, diagnostics))
-	}
-	return program
+	return text.String()
 }
 
 func TestGeneratedCodeIsAccepted(t *testing.T) {
-	program := generated(t, 20_000)
-	if diagnostics, err := program.Check(t.Context(), talcheck.Options{}); err != nil || len(diagnostics) > 0 {
-		t.Fatal(err, render(program.Source, diagnostics))
-	}
+	sample{"generated.tal", generated(t, 20_000)}.test(t)
 }
 
-func BenchmarkCheck(b *testing.B) {
-	program := generated(b, 200_000)
+func BenchmarkCheck(b *testing.B) { benchmarkCheck(b, generated(b, 200_000)) }
+
+func benchmarkCheck(b *testing.B, text string) {
+	source, program, diagnostics := sample{"benchmark.tal", text}.check(b)
 	b.ReportAllocs()
-	for b.Loop() {
-		if diagnostics, err := program.Check(b.Context(), talcheck.Options{}); err != nil || len(diagnostics) > 0 {
-			b.Fatal(err, render(program.Source, diagnostics))
-		}
+	for b.Loop() && len(diagnostics) == 0 {
+		diagnostics, _ = program.Check(b.Context(), talcheck.Options{})
 	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*program.Instructions()), "ns/instruction")
+	if len(diagnostics) > 0 {
+		b.Fatal(render(source, diagnostics))
+	}
+	b.ReportMetric(float64(b.N*program.Instructions())/b.Elapsed().Seconds(), "instructions/s")
 }

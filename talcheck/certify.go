@@ -3,16 +3,26 @@ package talcheck
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/talcheck/tal/proofs/certificate"
 	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/infer"
 	"github.com/talcheck/tal/talcheck/verify"
 )
 
 // Certify is like Check, and if p is safe also returns a certificate that
 // [verify.Verify] accepts. The same program always gets the same certificate.
 func (p *Program) Certify(ctx context.Context, options Options) ([]byte, []diag.Diagnostic, error) {
-	return p.certify(ctx, p, options)
+	annotated := p
+	if slices.ContainsFunc(infer.Units(p.Program), func(u infer.Unit) bool { return infer.Needed(p.Program, u) }) {
+		var diagnostics []diag.Diagnostic
+		var err error
+		if annotated, diagnostics, err = p.Annotate(ctx, options); err != nil || diag.Status(diagnostics) != diag.Accepted {
+			return nil, diagnostics, err
+		}
+	}
+	return p.certify(ctx, annotated, options)
 }
 
 // certify checks a copy of p in which more blocks may have annotations, and

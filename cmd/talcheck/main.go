@@ -21,6 +21,7 @@ type commands struct {
 
 	Check checkCommand `cmd:"" default:"withargs" help:"Check files. This is the default command."`
 	Run   runCommand   `cmd:"" help:"Check a file, run it, and print its result."`
+	Infer inferCommand `cmd:"" help:"Print a file with the annotations that were inferred for it."`
 	proveCommands
 	certificateCommands
 	modelCommands

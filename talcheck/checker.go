@@ -1,0 +1,168 @@
+package talcheck
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs"
+	"github.com/talcheck/tal/proofs/typing"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/infer"
+)
+
+// A checker checks blocks, one after another.
+type checker struct {
+	*Program             // with the annotations inferred so far
+	written     *Program // without
+	options     Options
+	typist      *typing.Typist
+	prover      *proofs.Prover
+	inferrer    *infer.Inferrer // made when first needed
+	diagnostics []diag.Diagnostic
+	satisfiable map[*formulae.Formula]bool // annotations that are not plainly contradictory
+
+	block    int
+	entered  bool             // whether the block's first point has been reached
+	starting bool             // whether the initial layout is jumping to it
+	fault    *diag.Diagnostic // its earliest
+}
+
+func newChecker(written, annotated *Program, theorems []*logic.Theorem, options Options) *checker {
+	c := &checker{Program: annotated, written: written, options: options, typist: typing.New(annotated.Program), satisfiable: map[*formulae.Formula]bool{}}
+	c.prover = proofs.New(c.typist.Context)
+	c.prover.Theorems, c.prover.Recording = theorems, options.record != nil
+	c.typist.Guide, c.typist.Report, c.typist.Visit = c.prover, c.report, c.visit
+	return c
+}
+
+// checkUnit infers annotations with more and more effort, until they pass. If
+// none do, it reports on those that got furthest.
+func (c *checker) checkUnit(u infer.Unit) (best []diag.Diagnostic) {
+	if c.options.record != nil || !infer.Needed(c.written.Program, u) {
+		return c.checkBlocks(u)
+	}
+	if c.inferrer == nil {
+		c.inferrer = infer.New(c.written.Program, c.Program.Program, c.prover.Theorems)
+	}
+	fuel := c.options.Budget
+	for _, b := range c.Blocks[u.First:u.End] {
+		fuel += stepsPerInference * len(b.Code)
+	}
+	var bestBlocks []machine.Block
+	for _, effort := range infer.Efforts {
+		var diagnostics []diag.Diagnostic
+		limit := withinLimits(func() { c.inferrer.Annotate(u, effort, fuel) })
+		if limit != nil {
+			limit.Pos = c.Blocks[u.First].Pos
+			diagnostics = append(diagnostics, *limit)
+		} else if diagnostics = c.checkBlocks(u); diag.Status(diagnostics) == diag.Accepted {
+			return diagnostics
+		}
+		if best == nil || further(diagnostics, best) {
+			best, bestBlocks = diagnostics, slices.Clone(c.Blocks[u.First:u.End])
+		}
+		if diag.Status(diagnostics) == diag.Undecided {
+			break
+		}
+	}
+	for i, b := range bestBlocks {
+		if c.isInferred(u.First + i) {
+			c.Blocks[u.First+i].Type = b.Type
+		}
+	}
+	return best
+}
+
+// further reports whether one attempt has fewer faults than another, or a later first one.
+func further(a, b []diag.Diagnostic) bool {
+	return diag.Status(a) == diag.Rejected && (len(a) < len(b) || len(a) == len(b) && a[0].Pos > b[0].Pos)
+}
+
+func (c *checker) isInferred(block int) bool { return c.written.Blocks[block].Type == nil }
+
+// checkBlocks checks the blocks that have annotations. One whose annotation was
+// inferred counts as part of the block before it, which gets one error at most.
+func (c *checker) checkBlocks(u infer.Unit) (diagnostics []diag.Diagnostic) {
+	var fault *diag.Diagnostic
+	for block := u.First; block < u.End; block++ {
+		if c.Blocks[block].Type != nil {
+			if !c.isInferred(block) && fault != nil {
+				diagnostics, fault = append(diagnostics, *fault), nil
+			}
+			satisfiable, found := c.checkBlock(block)
+			if found != nil && (fault == nil || found.Pos < fault.Pos) {
+				fault = found
+			}
+			if found == nil && !satisfiable && !c.isInferred(block) {
+				diagnostics = append(diagnostics, c.unsatisfiable(block))
+			}
+		}
+	}
+	if fault != nil {
+		diagnostics = append(diagnostics, *fault)
+	}
+	return diagnostics
+}
+
+func (c *checker) checkBlock(block int) (satisfiable bool, fault *diag.Diagnostic) {
+	b := &c.Blocks[block]
+	c.block, c.entered, c.starting, c.fault = block, false, false, nil
+	c.prover.Reset()
+	c.typist.Fuel = c.options.Budget + stepsPerInstruction*len(b.Code)
+	var safe bool
+	limit := withinLimits(func() {
+		safe = c.typist.Block(block)
+		satisfiable = c.entered && c.satisfiable[b.Type]
+		c.record(len(c.Lemmas) + 1 + block)
+		if safe && block == c.Main {
+			c.starting = true
+			safe = c.typist.Main()
+			c.record(len(c.Lemmas))
+		}
+	})
+	switch {
+	case c.fault != nil || safe && limit == nil:
+		return satisfiable, c.fault
+	case limit != nil:
+		limit.Pos = c.typist.At().Pos
+		return satisfiable, limit
+	}
+	return satisfiable, &diag.Diagnostic{Pos: b.Pos, Code: diag.NotProved, Message: "could not prove " + b.Name + " safe"}
+}
+
+func (c *checker) record(unit int) {
+	if c.options.record != nil {
+		c.options.record(unit, c.typist.Context, c.prover.Steps)
+		c.prover.Steps = c.prover.Steps[:0]
+	}
+}
+
+// visit lets the typist go on, unless it can only find a later fault than it has.
+func (c *checker) visit(at typing.Point) bool {
+	if !c.entered {
+		c.entered = true
+		if annotation := c.Blocks[c.block].Type; !c.isInferred(c.block) && !c.satisfiable[annotation] {
+			c.satisfiable[annotation] = !c.prover.Contradictory()
+		}
+	}
+	return c.fault == nil || at.Pos < c.fault.Pos
+}
+
+func (c *checker) report(fault *typing.Fault) {
+	if c.fault == nil || fault.At.Pos < c.fault.Pos {
+		d := newExplainer(c).explain(fault)
+		c.fault = &d
+	}
+}
+
+func (c *checker) unsatisfiable(block int) diag.Diagnostic {
+	b := &c.Blocks[block]
+	return diag.Diagnostic{
+		Pos: b.Pos, Severity: diag.Warning, Code: diag.Unsatisfiable,
+		Message: fmt.Sprintf("no memory fits the annotation of %s, so its code passes whatever it does", b.Name),
+		Fix:     "look for a place that is owned twice, or facts that contradict each other",
+	}
+}

@@ -1,0 +1,349 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+)
+
+// A bound says that a linear form is at least each of its floors, the greatest
+// first. The lesser ones are what it may be weakened to, so weakening ends.
+type bound struct {
+	form   formulae.Term // with no constant, and no common factor
+	floors []int64
+}
+
+// atLeast returns the bound t ≥ floor.
+func atLeast(t formulae.Term, floor int64) bound {
+	var common int64
+	for _, m := range t.Sum() {
+		for rest := m.Factor; rest != 0; {
+			common, rest = rest, common%rest
+		}
+	}
+	common = max(common, -common, 1)
+	return bound{divide(formulae.Term{Base: t.Base}, common), []int64{-floorDivide(t.Plus(-floor).Offset, common)}}
+}
+
+// fact returns form ≥ floor as people write it, with no negative factor.
+func (b bound) fact(floor int64) logic.Fact {
+	f := logic.Fact{Op: formulae.OpLessEqual}
+	for _, m := range b.form.Sum() {
+		if m.Factor > 0 {
+			f.B = f.B.AddTimes(m.Factor, m.Var.Term())
+		} else {
+			f.A = f.A.AddTimes(-m.Factor, m.Var.Term())
+		}
+	}
+	if floor > 0 || f.A.Base == nil {
+		f.A = f.A.Plus(floor)
+	} else {
+		f.B = f.B.Sub(formulae.Number(floor))
+	}
+	return f
+}
+
+// inequalities returns the bounds that a comparison of integers gives, or for a
+// disequality, those of which one holds.
+func inequalities(f logic.Fact) []bound {
+	if f.Op > formulae.OpLessEqual || f.Op < formulae.OpEqual || !roomy(f.A.Offset) || !roomy(f.B.Offset) {
+		return nil
+	}
+	gap, ok := f.B.Distance(f.A)
+	switch {
+	case !ok || gap.Base == nil:
+		return nil
+	case f.Op == formulae.OpLess:
+		return []bound{atLeast(gap, 1)}
+	case f.Op == formulae.OpLessEqual:
+		return []bound{atLeast(gap, 0)}
+	case f.Op == formulae.OpEqual:
+		return []bound{atLeast(gap, 0), atLeast(gap.Times(-1), 0)}
+	}
+	return []bound{atLeast(gap, 1), atLeast(gap.Times(-1), 1)}
+}
+
+// roomy reports whether a constant is further from overflow than the bounds of words are.
+func roomy(n int64) bool { return -1<<61 < n && n < 1<<61 }
+
+// generalize returns the sketch with a shape that includes each view. The first
+// view is that of old, unless old is nil.
+func (in *Inferrer) generalize(shape shape, old *sketch, scope []*formulae.Var, backward bool, views ...*view) *sketch {
+	s := &sketch{shape: shape}
+	l := span(views, scope, func(pivot int) *formulae.Var { return s.paramFor(pivot, old, views[0]) })
+	s.rows, s.params = l.rows, l.params
+	for _, v := range views {
+		v.adopt(&l)
+	}
+	if old != nil && slices.Equal(old.params, s.params) && slices.EqualFunc(s.rows, views[0].rows, formulae.Term.Equal) {
+		s.bounds, s.facts, views = slices.Clone(old.bounds), slices.Clone(old.facts), views[1:]
+	} else {
+		if old != nil {
+			in.assume(old, views[0])
+		}
+		in.propose(s, views, backward)
+	}
+	for _, v := range slices.Backward(views) {
+		s.keep(v)
+	}
+	s.simplify()
+	return s
+}
+
+// paramFor returns the parameter whose pivot is a row: the old one, if the row
+// had one that still is in no other use, and else one named after its cell.
+func (s *sketch) paramFor(pivot int, old *sketch, before *view) *formulae.Var {
+	if old != nil {
+		for _, m := range before.rows[pivot].Sum() {
+			is := func(v *formulae.Var) bool { return v == m.Var }
+			if slices.Contains(old.params, m.Var) && !slices.Contains(s.params, m.Var) &&
+				!slices.ContainsFunc(before.rows[:pivot], func(row formulae.Term) bool { return row.Mentions(is) }) {
+				s.params = append(s.params, m.Var)
+				return m.Var
+			}
+		}
+	}
+	return formulae.NewVar("k", formulae.KindInteger)
+}
+
+// keep drops the floors and facts that do not hold in a view.
+func (s *sketch) keep(v *view) {
+	for i := range s.bounds {
+		b := &s.bounds[i]
+		holds := func(floor int64) bool { return v.holds(b.fact(floor)) }
+		if len(b.floors) > 2 && !holds(b.floors[0]) && !holds(b.floors[len(b.floors)-1]) {
+			b.floors = nil
+		}
+		for len(b.floors) > 0 && !holds(b.floors[0]) {
+			b.floors = b.floors[1:]
+		}
+	}
+	s.bounds = slices.DeleteFunc(s.bounds, func(b bound) bool { return len(b.floors) == 0 })
+	s.facts = slices.DeleteFunc(s.facts, func(f logic.Fact) bool { return !v.holds(f) })
+}
+
+// offer adds a bound to those that are to be tried.
+func (s *sketch) offer(b bound) {
+	if b.form.Base == nil {
+		return
+	}
+	i := slices.IndexFunc(s.bounds, func(other bound) bool { return other.form.Equal(b.form) })
+	if i < 0 {
+		if len(s.bounds) < maxBounds {
+			s.bounds = append(s.bounds, bound{b.form, slices.Clone(b.floors)})
+		}
+		return
+	}
+	floors := &s.bounds[i].floors
+	for _, floor := range b.floors {
+		if at, found := slices.BinarySearchFunc(*floors, floor, func(a, b int64) int { return cmp.Compare(b, a) }); !found {
+			*floors = slices.Insert(*floors, at, floor)
+		}
+	}
+}
+
+const maxBounds = 200
+
+// propose gives a sketch the bounds and facts that may hold in every view.
+func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
+	exported := make([][]bound, len(views))
+	for i, v := range views {
+		exported[i] = s.export(v)
+		for _, b := range exported[i] {
+			if s.offer(b); len(b.form.Sum()) > 1 {
+				s.offer(bound{b.form, []int64{b.floors[0] - 1}})
+			}
+		}
+		for _, k := range s.params {
+			// What a loop has reached so far is no bound on what it will reach.
+			if value := v.value(k.Term()); !backward || i == 0 || value.Base != nil {
+				s.offerRange(k.Term(), v.Range(value))
+			}
+			if value, ok := v.export(v.value(k.Term())); ok && value.Base != nil && isModest(value) {
+				s.offer(atLeast(value.Sub(k.Term()), 0))
+				s.offer(atLeast(k.Term().Sub(value), 0))
+			}
+		}
+	}
+	if len(views) == 2 {
+		s.interpolate(views, exported)
+	}
+	in.offerTemplates(s, views[0].scope)
+}
+
+func (s *sketch) offerRange(t formulae.Term, r logic.Range) {
+	if r.Bounded && roomy(r.Min) {
+		s.offer(atLeast(t, r.Min))
+	}
+	if r.Bounded && roomy(r.Max) {
+		s.offer(atLeast(t.Times(-1), -r.Max))
+	}
+}
+
+// export returns a view's bounds in the sketch's variables, and offers its other facts.
+func (s *sketch) export(v *view) (bounds []bound) {
+	var local []bound
+	for _, f := range v.facts {
+		for _, b := range inequalities(f) {
+			if form, ok := v.export(b.form); ok {
+				bounds = append(bounds, atLeast(form, b.floors[0]))
+			} else if f.Op != formulae.OpNotEqual && isModest(b.form) && modest(b.floors[0]) {
+				local = append(local, b)
+			}
+		}
+		a, aOK := v.export(f.A)
+		b, bOK := v.export(f.B)
+		if aOK && bOK && (f.Op == formulae.OpNotEqual || f.Op == formulae.OpAligned) {
+			s.offerFact(logic.Fact{A: a, Op: f.Op, B: b})
+		}
+		for _, e := range s.entries {
+			if f.Op == formulae.OpAligned && e.row >= 0 && s.rows[e.row].Base != nil && e.Formula.Term.Head() == f.A.Head() {
+				s.offerFact(logic.Fact{A: e.Formula.Term.Add(s.rows[e.row]), Op: f.Op, B: f.B})
+			}
+		}
+	}
+	for _, modulus := range v.moduli {
+		for _, row := range s.rows {
+			if row.Base != nil && !logic.Divides(modulus, row) {
+				s.offerFact(logic.Fact{A: row, Op: formulae.OpAligned, B: formulae.Number(modulus)})
+			}
+		}
+	}
+	// Two bounds may cancel a variable that the sketch cannot name, as in j < i < n.
+	for i, a := range local {
+		for _, b := range local[:i] {
+			if form, ok := v.export(a.form.Add(b.form)); ok {
+				bounds = append(bounds, atLeast(form, a.floors[0]+b.floors[0]))
+			}
+		}
+	}
+	return bounds
+}
+
+func (s *sketch) offerFact(f logic.Fact) {
+	if !slices.ContainsFunc(s.facts, func(g logic.Fact) bool { return f.Op == g.Op && f.A.Equal(g.A) && f.B.Equal(g.B) }) {
+		s.facts = append(s.facts, f)
+	}
+}
+
+// interpolate draws a line through two rounds of a loop. If n ≥ 16 where k is 0
+// and n ≥ 32 where k is 1, it offers n ≥ 16 + 16*k.
+func (s *sketch) interpolate(views []*view, exported [][]bound) {
+	for _, k := range s.params {
+		from, fromOK := views[0].export(views[0].value(k.Term()))
+		to, toOK := views[1].export(views[1].value(k.Term()))
+		if !fromOK || !toOK || !isModest(from) || !isModest(to) || !from.SameBase(to) || from.Mentions(func(v *formulae.Var) bool { return v == k }) {
+			continue
+		}
+		step := to.Offset - from.Offset
+		for _, a := range exported[0] {
+			for _, b := range exported[1] {
+				if rise := b.floors[0] - a.floors[0]; step != 0 && rise != 0 && modest(rise<<16) && modest(step<<16) && modest(a.floors[0]<<16) && a.form.Equal(b.form) {
+					slope := max(step, -step)
+					s.offer(atLeast(a.form.Times(slope).AddTimes(-rise*slope/step, k.Term().Sub(from)), a.floors[0]*slope))
+				}
+			}
+		}
+	}
+}
+
+// offerTemplates compares each value that varies with whatever may bound it.
+func (in *Inferrer) offerTemplates(s *sketch, scope []*formulae.Var) {
+	varies := func(v *formulae.Var) bool { return in.effort.thorough || slices.Contains(s.params, v) }
+	compare := func(a, b formulae.Term, floors ...int64) {
+		if gap, ok := b.Distance(a); ok && isModest(gap) {
+			for _, floor := range floors {
+				s.offer(atLeast(gap, floor))
+				s.offer(atLeast(gap.Times(-1), floor))
+			}
+		}
+	}
+	floors := []int64{0, 1}
+	if in.effort.thorough {
+		floors = []int64{-1, 0, 1, 2}
+	}
+	limits := s.limits(in.scratch.Context, scope)
+	for _, v := range scope {
+		if in.effort.thorough && v.Kind == formulae.KindInteger {
+			compare(v.Term(), formulae.Term{}, floors...)
+		}
+	}
+	for _, e := range s.entries {
+		if e.row < 0 || !isModest(s.rows[e.row]) || !s.rows[e.row].Mentions(varies) {
+			continue
+		}
+		value := e.Formula.Term.Add(s.rows[e.row])
+		compare(value, e.Formula.Term, floors...)
+		for _, limit := range limits {
+			compare(value, limit, floors...)
+		}
+		for _, n := range in.thresholds {
+			compare(value, formulae.Number(n), 0, 1)
+			for _, limit := range limits {
+				if in.effort.thorough && limit.Base != nil && 0 < n && n <= maxStep {
+					compare(value, limit, n)
+				}
+			}
+		}
+		if in.effort.thorough {
+			for _, n := range [...]int64{1<<8 - 1, 1<<31 - 1, 1<<32 - 1} {
+				compare(value, formulae.Number(n), 0)
+			}
+		}
+	}
+}
+
+// maxStep is the most that one round of a loop is expected to take from an array.
+const maxStep = 256
+
+// limits returns the terms that may bound a value: the other values, the
+// integers in scope, and the lengths and ends of runs.
+func (s *sketch) limits(c *logic.Context, scope []*formulae.Var) (limits []formulae.Term) {
+	add := func(t formulae.Term) {
+		if isModest(t) && len(limits) < maxLimits && !slices.ContainsFunc(limits, t.Equal) {
+			limits = append(limits, t)
+		}
+	}
+	args := make([]formulae.Arg, len(s.rigid))
+	for i := range args {
+		args[i].Term = s.rows[i]
+	}
+	addRun := func(run *formulae.Formula, place formulae.Term) {
+		if run.Op == formulae.OpArray || run.Op == formulae.OpJunk {
+			located := formulae.At(place, run).Substitute(s.rigid, args)
+			run, place = located.Body(), located.Term
+			add(run.Term)
+			add(c.Size(run))
+			add(place)
+			add(place.Add(c.Size(run)))
+			add(place.Add(c.Size(run)).Plus(-c.Dialect.Width(logic.Element(run))))
+		}
+	}
+	for _, e := range s.entries {
+		if e.Formula.Op == formulae.OpArray || e.Formula.Term.Base != nil || e.Formula.Term.Offset > c.Dialect.Word {
+			addRun(e.Formula, e.Place)
+		}
+	}
+	for _, known := range s.statements {
+		if f := known.Formula; f.Op == formulae.OpReadable {
+			addRun(formulae.Array(f.Parts[0].Term, f.Parts[1]), f.Term)
+		} else if lent := f.Parts[0]; lent.Op == formulae.OpIn || lent.Op == formulae.OpAt {
+			addRun(lent.Body(), lent.Term)
+		}
+	}
+	for _, v := range scope {
+		if v.Kind == formulae.KindInteger {
+			add(v.Term())
+		}
+	}
+	for _, e := range s.entries {
+		if e.row >= 0 && (s.rows[e.row].Base != nil || e.Formula.Term.Base != nil && e.Formula.Term.Head().Register == 0) {
+			add(e.Formula.Term.Add(s.rows[e.row]))
+		}
+	}
+	return limits
+}
+
+const maxLimits = 48

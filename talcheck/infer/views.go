@@ -1,0 +1,147 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+)
+
+// A view is one side of a join: a formula that has arrived, or a sketch. Its
+// rows and facts are in its own variables and those of the scope.
+type view struct {
+	*logic.Context
+	thorough bool
+	scope    []*formulae.Var
+	rows     []formulae.Term
+	facts    []logic.Fact
+	moduli []int64 // the powers of two that masks have taken remainders by
+	names    map[*formulae.Var]formulae.Arg  // what the new sketch's variables are here
+	inverse  map[*formulae.Var]formulae.Term // and the other way round, where that is known
+}
+
+// stateView returns the typist's side, without rows.
+func (in *Inferrer) stateView(scope []*formulae.Var) *view {
+	return &view{Context: in.typist.Context, thorough: in.effort.thorough, scope: scope, names: map[*formulae.Var]formulae.Arg{}}
+}
+
+// sketchView returns a sketch's side, without rows. See assume.
+func (in *Inferrer) sketchView(s *sketch, scope []*formulae.Var) *view {
+	v := &view{Context: in.scratch.Context, thorough: in.effort.thorough, scope: scope, names: map[*formulae.Var]formulae.Arg{}, facts: slices.Clone(s.facts)}
+	for _, b := range s.bounds {
+		v.facts = append(v.facts, b.fact(b.floors[0]))
+	}
+	for _, name := range s.names {
+		v.names[name] = name.Arg()
+	}
+	return v
+}
+
+// assume readies the scratch context to answer for a sketch's view.
+func (in *Inferrer) assume(s *sketch, v *view) {
+	in.scratch.Enter(formulae.Emp, slices.Concat(v.scope, s.names, s.params))
+	for _, e := range s.entries {
+		if e.row >= 0 && e.Formula.Term.Base == nil && s.rows[e.row].Base != nil && isModest(s.rows[e.row]) {
+			values := logic.RangeOf(anyInteger(e.Formula))
+			in.scratch.Assume(logic.Fact{A: formulae.Number(values.Min), Op: formulae.OpLessEqual, B: s.rows[e.row]})
+			in.scratch.Assume(logic.Fact{A: s.rows[e.row], Op: formulae.OpLessEqual, B: formulae.Number(values.Max)})
+		}
+	}
+	for _, f := range v.facts {
+		in.scratch.Assume(f)
+	}
+}
+
+// adopt says what the parameters of the new sketch are in this view.
+func (v *view) adopt(l *lattice) {
+	v.inverse = map[*formulae.Var]formulae.Term{}
+	for name, arg := range v.names {
+		if head := arg.Term.Head(); arg.Formula == nil && head != nil && arg.Term.Equal(head.Term()) {
+			if other, taken := v.inverse[head]; !taken || name.Index < other.Head().Index {
+				v.inverse[head] = name.Term()
+			}
+		}
+	}
+	// Gaussian elimination, on variables of the view that have a factor of 1 or -1.
+	// Placeholders keep the new parameters apart from those of an old sketch.
+	values, placeholders := l.solve(v), make([]*formulae.Var, len(l.params))
+	solved := map[*formulae.Var]formulae.Term{}
+	for k, value := range values {
+		v.names[l.params[k]], placeholders[k] = value, formulae.NewVar("", formulae.KindInteger)
+		rest := value.Term.Apply(substitution(solved))
+		for _, m := range slices.Backward(rest.Sum()) {
+			if m.Factor*m.Factor != 1 || slices.Contains(v.scope, m.Var) || slices.Contains(placeholders, m.Var) {
+				continue
+			}
+			one := map[*formulae.Var]formulae.Term{m.Var: m.Var.Term().AddTimes(m.Factor, placeholders[k].Term().Sub(rest))}
+			for u, t := range solved {
+				solved[u] = t.Apply(substitution(one))
+			}
+			solved[m.Var] = one[m.Var]
+			break
+		}
+	}
+	for u, t := range solved {
+		if !t.Mentions(func(w *formulae.Var) bool { return !slices.Contains(v.scope, w) && !slices.Contains(placeholders, w) }) {
+			v.inverse[u] = t.Apply(func(w *formulae.Var) (formulae.Arg, bool) {
+				if k := slices.Index(placeholders, w); k >= 0 {
+					return l.params[k].Arg(), true
+				}
+				return formulae.Arg{}, false
+			})
+		}
+	}
+}
+
+func substitution(terms map[*formulae.Var]formulae.Term) formulae.Substitution {
+	return func(v *formulae.Var) (formulae.Arg, bool) {
+		t, ok := terms[v]
+		return formulae.Arg{Term: t}, ok
+	}
+}
+
+// isLocal reports whether the new sketch has no way to speak of a variable of the view.
+func (v *view) isLocal(u *formulae.Var) bool {
+	_, known := v.inverse[u]
+	return !known && !u.Constant && !slices.Contains(v.scope, u)
+}
+
+// export returns a term of the view in the new sketch's variables, if it can.
+func (v *view) export(t formulae.Term) (formulae.Term, bool) {
+	if t.Mentions(v.isLocal) {
+		return t, false
+	}
+	return t.Apply(substitution(v.inverse)), true
+}
+
+// value returns what a term of the new sketch is in the view.
+func (v *view) value(t formulae.Term) formulae.Term {
+	return t.Apply(func(u *formulae.Var) (formulae.Arg, bool) {
+		arg, ok := v.names[u]
+		return arg, ok
+	})
+}
+
+// holds reports whether a fact of the new sketch is true in the view.
+func (v *view) holds(f logic.Fact) bool {
+	f.A, f.B = v.value(f.A), v.value(f.B)
+	if v.thorough || f.Op == formulae.OpAligned {
+		return v.Entails(f)
+	}
+	return v.Plainly(f) || f.Op == formulae.OpLessEqual && slices.ContainsFunc(v.facts, func(known logic.Fact) bool { return states(known, f) })
+}
+
+// states reports whether a fact that has been linearized says that f holds.
+func states(known, f logic.Fact) bool {
+	if !isModest(f.A) || !isModest(f.B) {
+		return false
+	}
+	for _, want := range inequalities(f) {
+		for _, have := range inequalities(known) {
+			if known.Op != formulae.OpNotEqual && have.form.Equal(want.form) && have.floors[0] >= want.floors[0] {
+				return true
+			}
+		}
+	}
+	return false
+}
