@@ -68,3 +68,15 @@ func formatAddress(in *machine.Instruction, width machine.Width) string {
 	}
 	return "[" + strings.TrimPrefix(terms, "+") + "]"
 }
+
+// FormatMovable is like Set.Format, for code that may be loaded at any address.
+// An instruction that would hold the label's address reads it from the cell at
+// pointer instead, and says so.
+func FormatMovable(in *machine.Instruction, label, pointer string) (text string, readsPointer bool) {
+	text = format(in, label)
+	start, absolute := strings.CutSuffix(text, " offset "+label)
+	if !absolute {
+		return text, false
+	}
+	return strings.Replace(start, "movabs", "mov", 1) + " qword ptr [rip+" + pointer + "]", true
+}

@@ -24,6 +24,7 @@ type commands struct {
 	Infer inferCommand `cmd:"" help:"Print a file with the annotations that were inferred for it."`
 	proveCommands
 	certificateCommands
+	nativeCommands
 	modelCommands
 }
 

@@ -14,6 +14,32 @@ type Program struct {
 	Main int
 }
 
+// A Contract is the clauses of a proc, without the calling convention.
+type Contract struct{ Requires, Ensures *formulae.Formula }
+
+// A Linkage is a label's standing among the files of a program.
+type Linkage uint8
+
+const (
+	Private  Linkage = iota
+	Exported         // other files may import it
+	Imported         // from another checked file
+	Foreign          // defined by unchecked code, so its type is an assumption
+)
+
+// Defined reports whether the block's code or data is in this program.
+func (b *Block) Defined() bool { return b.Linkage < Imported }
+
+// IsSymbol reports whether a name is one that C and the system's linker can use.
+func IsSymbol(name string) bool {
+	for i, r := range name {
+		if letter := r | 0x20; r != '_' && (letter < 'a' || letter > 'z') && (i == 0 || r < '0' || r > '9') {
+			return false
+		}
+	}
+	return name != ""
+}
+
 // A Lemma is a named sequent.
 type Lemma struct {
 	Name    string
@@ -35,6 +61,12 @@ type Block struct {
 	// RunsOn says that control may run off the end into the next block. It is
 	// false for the last block of the file and of each proc, and before a proc.
 	RunsOn bool
+	// Linkage says who else knows the block. One that is not Defined has no code.
+	Linkage Linkage
+	// Contract is what a proc's author wrote of its Type.
+	Contract *Contract
+	// Data is set if the label names static data, and has no code or Type.
+	Data *Data
 }
 
 // An Instruction is an opcode with up to three operands, which hold at most one
@@ -48,6 +80,11 @@ type Instruction struct {
 	Base, Index  Register // of the memory operand, or NoRegister
 	Scale        uint8
 	Operands     [3]Operand
+}
+
+// HasLabel reports whether Immediate is the index of a block.
+func (in *Instruction) HasLabel() bool {
+	return in.Operands[0].Kind == Label || in.Operands[1].Kind == Label || in.Operands[2].Kind == Label
 }
 
 // NoRegister stands for a missing base or index.
