@@ -132,10 +132,23 @@ func (r *renaming) term(t Term) Term {
 		return t
 	}
 	result := t
+	var sum *Base
 	for _, m := range b.Sum {
-		if arg, ok := r.lookup(m.Var); ok {
-			result = result.AddTimes(m.Factor, arg.Term.Sub(m.Var.Term()))
+		arg, ok := r.lookup(m.Var)
+		if !ok {
+			continue
 		}
+		if b == &m.Var.base {
+			return arg.Term.Plus(t.Offset)
+		}
+		if sum == nil {
+			sum = b.copy()
+		}
+		sum.addTimes(m.Factor, arg.Term).addTimes(m.Factor, Term{Base: &Base{Sum: []Monomial{{m.Var, -1}}}})
+		result.Offset = add(result.Offset, multiply(m.Factor, arg.Term.Offset))
+	}
+	if sum != nil {
+		result = sum.term(result.Offset)
 	}
 	if b.Head == nil {
 		return result

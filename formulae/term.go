@@ -208,24 +208,48 @@ func (t Term) AddTimes(k int64, u Term) Term {
 		return Term{t.Base, offset}
 	case t.Base == nil && k == 1:
 		return Term{u.Base, offset}
-	}
-	var base Base
-	if t.Base != nil {
-		base = *t.Base
-	}
-	base.Sum = slices.Clone(base.Sum)
-	for _, m := range u.Base.Sum {
-		i := slices.IndexFunc(base.Sum, func(n Monomial) bool { return n.Var == m.Var })
-		if i < 0 {
-			base.Sum = append(base.Sum, Monomial{m.Var, multiply(k, m.Factor)})
-		} else if base.Sum[i].Factor = add(base.Sum[i].Factor, multiply(k, m.Factor)); base.Sum[i].Factor == 0 {
-			base.Sum = slices.Delete(base.Sum, i, i+1)
-		}
-	}
-	if base.Head == nil && len(base.Sum) == 0 {
+	case t.Base == u.Base && k == -1:
 		return Number(offset)
 	}
-	return Term{&base, offset}
+	return t.Base.copy().addTimes(k, u).term(offset)
+}
+
+// copy returns a base that may be changed, with room for a short sum.
+func (b *Base) copy() *Base {
+	fresh := new(struct {
+		Base
+		room [2]Monomial
+	})
+	if fresh.Sum = fresh.room[:0]; b != nil {
+		fresh.Parent, fresh.Head, fresh.Sum = b.Parent, b.Head, append(fresh.Sum, b.Sum...)
+	}
+	return &fresh.Base
+}
+
+// addTimes adds k times the variables of u, for a nonzero k.
+func (b *Base) addTimes(k int64, u Term) *Base {
+	for _, m := range u.Sum() {
+		i := slices.IndexFunc(b.Sum, func(n Monomial) bool { return n.Var == m.Var })
+		if i < 0 {
+			b.Sum = append(b.Sum, Monomial{m.Var, multiply(k, m.Factor)})
+		} else if b.Sum[i].Factor = add(b.Sum[i].Factor, multiply(k, m.Factor)); b.Sum[i].Factor == 0 {
+			b.Sum = slices.Delete(b.Sum, i, i+1)
+		}
+	}
+	return b
+}
+
+func (b *Base) term(offset int64) Term {
+	switch {
+	case len(b.Sum) > 0:
+	case b.Head == nil:
+		return Number(offset)
+	case b.Parent == nil:
+		return Term{&b.Head.base, offset}
+	default:
+		b.Sum = nil
+	}
+	return Term{b, offset}
 }
 
 // Distance returns the integer t-u, if t and u differ only in displacement.

@@ -27,6 +27,7 @@ type Context struct {
 	state
 	bunch
 	theta
+	system System // storage for one question of arithmetic
 }
 
 // state is the part of a context that a Mark saves by copying.

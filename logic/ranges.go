@@ -94,8 +94,12 @@ type inequality struct {
 
 // inequalityOf returns a + gap ≤ b, for terms that differ by an integer.
 func inequalityOf(a formulae.Term, gap int64, b formulae.Term) inequality {
-	difference, _ := formulae.Term{Base: b.Base}.Distance(formulae.Term{Base: a.Base})
-	return inequality{difference.Sum(), limit{a.Offset, true}.plus(-1, limit{b.Offset, true}).plus(1, limit{gap, true})}
+	sum := b.Sum()
+	if len(a.Sum()) > 0 {
+		difference, _ := formulae.Term{Base: b.Base}.Distance(formulae.Term{Base: a.Base})
+		sum = difference.Sum()
+	}
+	return inequality{sum, limit{a.Offset, true}.plus(-1, limit{b.Offset, true}).plus(1, limit{gap, true})}
 }
 
 // recent is how many inequalities are looked at, the latest first.

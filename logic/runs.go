@@ -45,7 +45,7 @@ func (c *Context) bounds(h *line) (start, end formulae.Term, solid bool) {
 		return p, end, true
 	default:
 		size := c.Size(h.formula)
-		return p, p.Add(size), c.AtMost(formulae.Number(1), size)
+		return p, p.Add(size), size.Base == nil && size.Offset > 0 || size.Base != nil && c.Plainly(Fact{Op: formulae.OpLess, B: size})
 	}
 }
 

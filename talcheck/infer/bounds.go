@@ -112,8 +112,9 @@ func (s *sketch) paramFor(pivot int, old *sketch, before *view) *formulae.Var {
 func (s *sketch) keep(v *view) {
 	for i := range s.bounds {
 		b := &s.bounds[i]
-		holds := func(floor int64) bool { return v.holds(b.fact(floor)) }
-		if len(b.floors) > 2 && !holds(b.floors[0]) && !holds(b.floors[len(b.floors)-1]) {
+		value := v.value(b.form)
+		holds := func(floor int64) bool { return v.reaches(value, floor) }
+		if len(b.floors) > 1 && !holds(b.floors[len(b.floors)-1]) {
 			b.floors = nil
 		}
 		for len(b.floors) > 0 && !holds(b.floors[0]) {

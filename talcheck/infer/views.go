@@ -15,7 +15,8 @@ type view struct {
 	scope    []*formulae.Var
 	rows     []formulae.Term
 	facts    []logic.Fact
-	moduli []int64 // the powers of two that masks have taken remainders by
+	bounds   []bound                         // see stated
+	moduli   []int64                         // the powers of two that masks have taken remainders by
 	names    map[*formulae.Var]formulae.Arg  // what the new sketch's variables are here
 	inverse  map[*formulae.Var]formulae.Term // and the other way round, where that is known
 }
@@ -125,23 +126,35 @@ func (v *view) value(t formulae.Term) formulae.Term {
 // holds reports whether a fact of the new sketch is true in the view.
 func (v *view) holds(f logic.Fact) bool {
 	f.A, f.B = v.value(f.A), v.value(f.B)
-	if v.thorough || f.Op == formulae.OpAligned {
-		return v.Entails(f)
-	}
-	return v.Plainly(f) || f.Op == formulae.OpLessEqual && slices.ContainsFunc(v.facts, func(known logic.Fact) bool { return states(known, f) })
+	return v.Plainly(f) || (v.thorough || f.Op == formulae.OpAligned) && v.Entails(f)
 }
 
-// states reports whether a fact that has been linearized says that f holds.
-func states(known, f logic.Fact) bool {
-	if !isModest(f.A) || !isModest(f.B) {
-		return false
+// reaches reports whether an integer of the view is at least floor.
+func (v *view) reaches(value formulae.Term, floor int64) bool {
+	f := logic.Fact{A: formulae.Number(floor), Op: formulae.OpLessEqual, B: value}
+	if value.Base == nil {
+		return value.Offset >= floor
 	}
-	for _, want := range inequalities(f) {
-		for _, have := range inequalities(known) {
-			if known.Op != formulae.OpNotEqual && have.form.Equal(want.form) && have.floors[0] >= want.floors[0] {
-				return true
+	if v.Plainly(f) {
+		return true
+	}
+	if modest(value.Offset) {
+		want := atLeast(value, floor)
+		if slices.ContainsFunc(v.stated(), func(b bound) bool { return b.floors[0] >= want.floors[0] && b.form.Equal(want.form) }) {
+			return true
+		}
+	}
+	return v.thorough && v.Entails(f)
+}
+
+// stated returns the bounds that the view's facts give.
+func (v *view) stated() []bound {
+	if v.bounds == nil {
+		for _, f := range v.facts {
+			if f.Op != formulae.OpNotEqual {
+				v.bounds = append(v.bounds, inequalities(f)...)
 			}
 		}
 	}
-	return false
+	return v.bounds
 }
