@@ -15,6 +15,8 @@ type State struct {
 	Vars      []*formulae.Var
 	Valuation Valuation
 	Memory    Memory
+	// Constants are those that an enumeration made up, in a model that has none.
+	Constants Memory
 }
 
 // Enumerate yields the states of a formula, smallest first, up to the Size and
@@ -56,13 +58,29 @@ func (s *search) states(vars []*formulae.Var, f *formulae.Formula, choosers iter
 			continue
 		}
 		state := gen.state(m)
-		if key := state.String(); !seen[key] {
-			seen[key] = true
-			if v := s.attempt(func() Verdict { return s.holds(gen.left, m) }); v != No && !yield(state, v) {
-				return
-			}
+		key := state.key()
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		given := s.Constants
+		s.Constants = Join(given, state.Constants)
+		v := s.attempt(func() Verdict { return s.holds(gen.left, state.Memory) })
+		if s.Constants = given; v != No && !yield(state, v) {
+			return
 		}
 	}
+}
+
+// key tells states apart, also by the annotations of labels that are drawn alike.
+func (s State) key() string {
+	key := s.String()
+	for _, span := range s.Memory {
+		if label := span.Value.Label; label != nil && label.Annotation != nil {
+			key += fmt.Sprint(label.Annotation.Formula.Pos)
+		}
+	}
+	return key
 }
 
 // Refute looks for a small state that satisfies the left side of a sequent and
@@ -134,7 +152,11 @@ func (gen *generator) state(m Memory) State {
 	for _, atom := range gen.atoms {
 		christen(Path(atom), "c")
 	}
-	return State{gen.vars, valuationOf(bindings), m}
+	if gen.unowned == nil {
+		return State{Vars: gen.vars, Valuation: valuationOf(bindings), Memory: m}
+	}
+	owned := m.Without(gen.unowned)
+	return State{gen.vars, valuationOf(bindings), owned, m.Without(owned)}
 }
 
 // String gives a line to each variable, and then draws the memory.
@@ -143,7 +165,10 @@ func (s State) String() string {
 	for _, v := range s.Vars {
 		fmt.Fprintf(&text, "%s = %s\n", v.Name, s.Valuation[v].describe(v.Kind))
 	}
-	return text.String() + s.Memory.String()
+	if text.WriteString(s.Memory.String()); len(s.Constants) > 0 {
+		text.WriteString("and the constants\n" + s.Constants.String())
+	}
+	return text.String()
 }
 
 func (m Meaning) describe(kind formulae.Kind) string {

@@ -19,7 +19,7 @@ func (gen *generator) fill() (m Memory) {
 			if s.cell.Formula != nil && spans.Disjoint(m) {
 				v := gen.value(s.cell)
 				if v.Kind == IsLabel && s.cell.Op == formulae.OpCode {
-					labels = append(labels, func() { *v.Label.Annotation = s.cell.part(0).export() })
+					labels = append(labels, func() { *v.Label.Annotation = gen.annotation(s).export() })
 				}
 				if spans = Cell(gen.Dialect, s.Start, v); s.cell.Width != 0 {
 					spans = NarrowCell(s.Start, s.size(), v)
@@ -37,6 +37,17 @@ func (gen *generator) fill() (m Memory) {
 		annotate()
 	}
 	return m
+}
+
+// annotation returns the precondition of a label that has every code type of its cell.
+func (gen *generator) annotation(cell slot) goal {
+	var arms []*formulae.Formula
+	for _, s := range gen.slots {
+		if s.cell.Formula != nil && s.cell.Op == formulae.OpCode && s.Start.Equal(cell.Start) && s.cell.env == cell.cell.env {
+			arms = append(arms, s.cell.Body())
+		}
+	}
+	return cell.cell.with(formulae.Choice(arms...))
 }
 
 // strictness is least for the slots that allow fewest values.

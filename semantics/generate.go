@@ -32,6 +32,7 @@ type proposal struct {
 	slots    []slot
 	shares   []share
 	atoms    []Atom
+	unowned  []Span // the slots that are constants
 	aliases  []goal // equalities between open variables, met when the rest is laid out
 	// loose says that there may be cells beyond the slots.
 	loose bool
@@ -162,9 +163,14 @@ func (gen *generator) layParts(g goal, row int) (ok, loose bool) {
 	slices.SortStableFunc(parts, func(a, b goal) int { return int(verdict(b.IsFact())) - int(verdict(a.IsFact())) })
 	loose = g.Op == formulae.OpWith
 	for _, part := range parts {
+		shares := len(gen.shares)
 		ok, more := gen.lay(part, row)
 		if !ok {
 			return false, false
+		}
+		if g.Op == formulae.OpWith && part.Op == formulae.OpVariable && len(gen.shares) > shares {
+			// An open variable has the cells of the other sides too.
+			defer func() { gen.shares[shares].from, gen.shares[shares].to = first, len(gen.slots) }()
 		}
 		if g.Op == formulae.OpWith {
 			loose = loose && more
@@ -251,6 +257,15 @@ func (gen *generator) meet(g goal) bool {
 		if t := g.Parts[0].Term; t.Head() != nil && t.Base.Parent == nil && g.env.isOpen(t.Head()) {
 			gen.pickAll(g.env, t.Displacement())
 			return gen.unify(g.env, t, Place{Name: gen.child(Place{}, apart).Name}) == Yes
+		}
+	case formulae.OpReadable:
+		if gen.opaque && gen.Constants == nil {
+			from := len(gen.slots)
+			ok, _ := gen.lay(g.constants(), apart)
+			for _, s := range gen.slots[from:] {
+				gen.unowned = append(gen.unowned, s.Span)
+			}
+			return ok
 		}
 	case formulae.OpLends:
 		// A variable that must lend several formulae has each, or leaves it to an alias.

@@ -29,10 +29,14 @@ func (s *search) decide(c claim) Verdict {
 		loan := c.with(formulae.Star(c.Parts[0], formulae.Wand(c.Parts[0], c.Parts[1])))
 		return s.within(s.Bounds.Steps/8, func() Verdict { return s.entails(c.part(1), loan, nil, codeTries, s.holds) })
 	case formulae.OpReadable:
-		cells := formulae.At(c.Term, formulae.Array(c.Parts[0].Term, c.Parts[1]))
-		return s.holds(c.with(formulae.Star(cells, formulae.Top)), s.Constants)
+		return s.holds(c.with(formulae.Star(c.constants().Formula, formulae.Top)), s.Constants)
 	}
 	return verdict(c.arithmetic())
+}
+
+// constants returns the cells that [readable(l, n, τ)] speaks of.
+func (g goal) constants() goal {
+	return g.with(formulae.At(g.Term, formulae.Array(g.Parts[0].Term, g.Parts[1])))
 }
 
 // hasFactor reports whether g is h, or h beside other separate parts.
@@ -40,7 +44,16 @@ func (g goal) hasFactor(h goal) bool {
 	if g.Op == formulae.OpVariable && g.meaning().closure != nil {
 		return g.same(h) || g.meaning().closure.hasFactor(h)
 	}
-	return g.same(h) || g.Op == formulae.OpStar && slices.ContainsFunc(g.parts(), func(part goal) bool { return part.hasFactor(h) })
+	return g.same(h) || g.sameCall(h) || g.Op == formulae.OpStar && slices.ContainsFunc(g.parts(), func(part goal) bool { return part.hasFactor(h) })
+}
+
+// sameCall reports whether g and h call one definition, with terms that denote the same.
+func (g goal) sameCall(h goal) bool {
+	same := g.Op == formulae.OpCall && g.Def == h.Def
+	for i := 0; same && i < len(g.Parts); i++ {
+		same = g.Parts[i].Op == formulae.OpTerm && g.env.locate(g.Parts[i].Term).Equal(h.env.locate(h.Parts[i].Term))
+	}
+	return same
 }
 
 // forall looks for meanings of g's variables under which its body fails.
@@ -94,7 +107,7 @@ func (s *search) code(label Label, precondition goal) Verdict {
 	default:
 		return Unknown
 	}
-	if precondition.same(annotation) {
+	if precondition.same(annotation) || annotation.Op == formulae.OpChoice && slices.ContainsFunc(annotation.parts(), precondition.same) {
 		return Yes
 	}
 	if s.depth == 0 {

@@ -78,6 +78,12 @@ func (m *Machine) checkAccess(at word, width machine.Width, verb string) {
 	}
 }
 
+func (m *Machine) checkWritable(at word, width machine.Width) {
+	if place := m.place(at); !m.options.Constants.Disjoint(semantics.JunkRun(place, m.places(width))) {
+		m.stop(Stuck, "writes %s, which is constant", place)
+	}
+}
+
 func (m *Machine) refuseAccess(at word, n int64, verb string) {
 	a, place, guard := &m.areas[at.ref], m.place(at), m.set.Dialect.Guard
 	status, why := Stuck, "which is not in memory"

@@ -80,11 +80,12 @@ func (w word) address() (word, bool) {
 	return w, w.isInteger(machine.Word)
 }
 
-// offset moves a place. Flat addresses wrap; other names never do.
+// offset moves a place. Flat addresses wrap. Other names never do, so an offset
+// past 64 bits is a limit of the interpreter, and no fault of the program.
 func (m *Machine) offset(place word, n int64) word {
 	moved := place.bits + n
 	if !m.flat && (moved > place.bits) != (n > 0) {
-		m.stop(Stuck, "offsets %s by %d, which passes 64 bits", m.place(place), n)
+		m.stop(OutOfMemory, "offsets %s by %d, which passes 64 bits", m.place(place), n)
 	}
 	place.bits = moved
 	return place

@@ -29,6 +29,8 @@ type Options struct {
 	// Reserve is the number of places in a reserve before its guard page, in a
 	// dialect that has one. Any negative number leaves none.
 	Reserve int64
+	// Constants are cells beside the memory, which may be read and not written.
+	Constants semantics.Memory
 }
 
 // A Status says whether and how a run has ended.
@@ -105,12 +107,14 @@ func StartAt(program *machine.Program, block int, memory semantics.Memory, optio
 			Steps:   cmp.Or(options.Steps, DefaultSteps),
 			Memory:  cmp.Or(options.Memory, DefaultMemory),
 			Reserve: max(0, cmp.Or(options.Reserve, DefaultReserve)),
+
+			Constants: options.Constants,
 		},
 		flat:      program.Set.Regions == nil,
 		registers: make([]word, len(program.Set.Dialect.Registers)),
 		values:    make([]word, 1, 32),
 	}
-	m.install(memory)
+	m.install(semantics.Join(memory, options.Constants))
 	if block < 0 || block >= len(program.Blocks) {
 		m.outcome = Outcome{Status: Stuck, Reason: "has no main to start from"}
 	} else {

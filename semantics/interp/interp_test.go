@@ -79,7 +79,7 @@ func TestOutcomes(t *testing.T) {
 		{text: kam("pop"), want: "stuck: pop reads stack.(l+1), which is above everything on the stack"},
 		{text: kam("immed1 1 / push / stackAddr 0 / swap / pop / swap / select 0 / halt"),
 			want: "stuck: halt needs an integer, but has junk (pop: the junk comes from here)"},
-		{text: kam("stackAddr 9223372036854775807"), want: "stuck: stackAddr 9223372036854775807 offsets stack.(l+1) by 9223372036854775807, which passes 64 bits"},
+		{text: kam("stackAddr 9223372036854775807"), want: "out of memory: stackAddr 9223372036854775807 offsets stack.(l+1) by 9223372036854775807, which passes 64 bits"},
 		{text: kam("immed1 3 / jmp acc1"), want: "stuck: jmp acc1 needs a label to jump to, but has the integer 3"},
 		{text: kam("immed1 3 / swap"), want: "stuck: swap runs off the end of main"},
 		{text: kam("stackAddr 0 / bz main / immed1 2 / next: { top } / last: { top } / halt"), want: "halted 2"},

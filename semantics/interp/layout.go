@@ -138,7 +138,7 @@ func (m *Machine) Memory() (memory semantics.Memory) {
 			junkUpTo(e.end)
 		}
 	}
-	return memory
+	return memory.Without(m.options.Constants)
 }
 
 // written returns the spans of each area that hold more than junk.

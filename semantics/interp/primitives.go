@@ -67,6 +67,9 @@ func (p *primitives) Load(address machine.Value, width machine.Width) machine.Va
 func (p *primitives) Store(address machine.Value, width machine.Width, v machine.Value) {
 	at := p.address(address)
 	p.machine().checkAccess(at, width, "writes")
+	if p.options.Constants != nil {
+		p.machine().checkWritable(at, width)
+	}
 	p.machine().write(at, width, p.values[v])
 }
 

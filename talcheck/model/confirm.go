@@ -16,7 +16,7 @@ import (
 
 // confirm types a block again, and checks that each sampled memory satisfies
 // one of the formulae that the checker has at its point. It reports whether the
-// checker proved the block; if not, there is nothing to confirm.
+// checker proved the block; if not, every sample counts as inexact.
 func (e *explorer) confirm(block int, theorems []*logic.Theorem) (proved bool) {
 	t := typing.New(e.program)
 	prover := proofs.New(t.Context)
@@ -34,6 +34,9 @@ func (e *explorer) confirm(block int, theorems []*logic.Theorem) (proved bool) {
 		return true
 	}
 	if !completes(func() { proved = t.Block(block) }) || !proved {
+		for _, samples := range e.samples {
+			e.Formulae.Inexact += len(samples)
+		}
 		return false
 	}
 	for _, at := range slices.SortedFunc(maps.Keys(e.samples), func(a, b point) int { return cmp.Or(a.block-b.block, a.index-b.index) }) {
@@ -81,7 +84,7 @@ func (e *explorer) judge(t typing.Typist, samples []*sample) bool {
 				maps.Copy(witnesses, s.Valuation)
 				return said.placed(witnesses) && !refutes(t.Memory, reality{slices.Concat(vars, s.Vars), witnesses, words})
 			}
-			s.verdict = max(s.verdict, e.model.FitsWith(s.memory, vars, semantics.Closure{Formula: spatial, Valuation: s.Valuation}, accept))
+			s.verdict = max(s.verdict, e.modelOf(s.State).FitsWith(s.memory, vars, semantics.Closure{Formula: spatial, Valuation: s.Valuation}, accept))
 			s.formula = shown
 		}
 	})

@@ -29,9 +29,10 @@ type explorer struct {
 	limits
 	Coverage
 	reached map[formulae.Pos]bool
-	steered map[formulae.Pos]int // how often each comparison has been steered from
-	samples map[point][]*sample  // nil unless the checker's formulae are to be confirmed
-	found   *finding             // the first in their order
+	steered map[site]int        // how often each comparison has been steered from
+	met     map[site]bool       // the comparisons that have had equal operands
+	samples map[point][]*sample // nil unless the checker's formulae are to be confirmed
+	found   *finding            // the first in their order
 }
 
 // A point is a typing.Point without its position.
@@ -45,7 +46,7 @@ type sample struct {
 }
 
 func newExplorer(program *machine.Program, l limits, accepted bool) *explorer {
-	e := &explorer{program: program, limits: l, reached: map[formulae.Pos]bool{}, steered: map[formulae.Pos]int{}}
+	e := &explorer{program: program, limits: l, reached: map[formulae.Pos]bool{}, steered: map[site]int{}, met: map[site]bool{}}
 	e.model = semantics.Model{Dialect: program.Set.Dialect, Program: program, Bounds: semantics.Bounds{Steps: 4000, Depth: 1}}
 	// A return address has no annotation. It is judged by running on from it.
 	e.model.Code = func(label semantics.Label, _ semantics.Closure) semantics.Verdict {
@@ -60,15 +61,28 @@ func newExplorer(program *machine.Program, l limits, accepted bool) *explorer {
 	return e
 }
 
+// modelOf returns the model with a state's constants.
+func (e *explorer) modelOf(s semantics.State) semantics.Model {
+	model := e.model
+	model.Constants = s.Constants
+	return model
+}
+
 // try runs from a state, and again with the reserve that would make a leap miss
-// the guard page. It reports whether the first run reached a new instruction.
+// the guard page. It reports whether the first run reached a new instruction,
+// or was the first to find some operands equal.
 func (e *explorer) try(ctx context.Context, s start, sampled bool) (r *run, novel bool) {
-	before := len(e.reached)
+	before := len(e.reached) + len(e.met)
 	if r = e.follow(ctx, s, sampled); r.leap != 0 {
 		s.reserve = r.leap
 		e.follow(ctx, s, false)
 	}
-	return r, len(e.reached) > before
+	for _, t := range r.tests {
+		if t.gap == 0 {
+			e.met[t.site] = true
+		}
+	}
+	return r, len(e.reached)+len(e.met) > before
 }
 
 // watchedSteps is how long a run is followed one instruction at a time.
@@ -177,7 +191,7 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 	verdict, memory := semantics.Unknown, t.run.cpu.Memory()
 	if len(memory) <= largest {
 		closed := formulae.Exists(freeIn(precondition.Formula, precondition.Valuation), precondition.Formula)
-		verdict = t.model.Fits(memory, semantics.Closure{Formula: closed, Valuation: precondition.Valuation})
+		verdict = t.modelOf(t.run.State).Fits(memory, semantics.Closure{Formula: closed, Valuation: precondition.Valuation})
 	} else {
 		t.jumps = 0
 	}

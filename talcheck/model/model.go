@@ -23,6 +23,8 @@ import (
 type Options struct {
 	// Depth scales every bound. The default is 1.
 	Depth int
+	// Runs, if set, replaces the number of memories that Program draws from each annotation.
+	Runs int
 	// Progress, if set, is told as jobs end, from several goroutines.
 	Progress func(done, total int)
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -11,13 +12,13 @@ import (
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
-func check(t *testing.T, text string) Report {
+func check(t *testing.T, text string, options Options) Report {
 	t.Helper()
 	program, faults := talcheck.Read(t.Context(), diag.NewSource("test.tal", []byte(text)))
 	if program == nil {
 		t.Fatal(faults)
 	}
-	report, err := Program(t.Context(), program, Options{})
+	report, err := Program(t.Context(), program, options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,9 +32,9 @@ func render(text string, faults ...diag.Diagnostic) string {
 }
 
 // wantFault checks the code of a report's fault. The empty code stands for none.
-func wantFault(t *testing.T, text, code string) {
+func wantFault(t *testing.T, text, code string, options Options) {
 	t.Helper()
-	switch report := check(t, text); {
+	switch report := check(t, text, options); {
 	case report.Fault == nil && code != "":
 		t.Errorf("want %s, got no fault", code)
 	case report.Fault != nil && report.Fault.Code.ID != code:
@@ -86,7 +87,7 @@ func TestCases(t *testing.T) {
 		if !listed && strings.HasPrefix(name, "bad_") {
 			code = "E601"
 		}
-		wantFault(t, text, code)
+		wantFault(t, text, code, Options{})
 	})
 }
 
@@ -104,7 +105,7 @@ func TestAcceptedProgramsHaveNoFault(t *testing.T) {
 				continue
 			}
 			if faults, _ := program.Check(t.Context(), talcheck.Options{}); diag.Status(faults) == diag.Accepted {
-				wantFault(t, text, "")
+				wantFault(t, text, "", Options{Runs: 24})
 			}
 		}
 	})
@@ -150,14 +151,46 @@ func TestFindsRareRuns(t *testing.T) {
 				xor eax, eax
 				ret
 			end`,
+		"a quotient that does not fit": `machine x86
+			f: { rax[int] * rsi[int] }
+				test esi, esi
+				jz out
+				cdq
+				idiv esi
+			out: ud2`,
+		"a write to a constant": `machine x86
+			f: forall p:N. { rdi[S(p)] * [readable(p, 2, int)] }
+				mov rax, [rdi+8]
+				mov [rdi], rax
+				ud2`,
+		"one region lent twice": `machine minikam
+			f: forall r:N, s:N, f:F. { acc1[S(r)] * acc2[S(s)] * f * [region(r) in f] * [region(s) in f] }
+				endRgnInf
+				swap
+				alloc 1
+				immed1 0
+				halt`,
+		"a variable beside a conjunction": `machine minikam
+			f: forall a:N, h:F. { acc1[S(stack.a)] * (h & (stack.a[int] * top)) }
+				select 1
+				halt`,
 		"past a wrong annotation": `machine minikam
 			main: immed1 f
 				jmp f
 			f: { acc1[int] * top }
 				halt`,
 	} {
-		t.Run(name, func(t *testing.T) { wantFault(t, text, "E601") })
+		t.Run(name, func(t *testing.T) { wantFault(t, text, "E601", Options{}) })
 	}
+}
+
+func TestFindsWhatIsNotStuck(t *testing.T) {
+	const callee = "machine minikam\nf: { acc1[code { acc2[S(0)] * top } %s code { acc2[S(1)] * top }] }\nimmed2 %d\njmp acc1"
+	wantFault(t, fmt.Sprintf(callee, "&", 1), "", Options{})
+	wantFault(t, fmt.Sprintf(callee, "&", 2), "E602", Options{})
+	wantFault(t, fmt.Sprintf(callee, "|", 0), "E602", Options{})
+	wantFault(t, "machine minikam\nmain: immed1 2\nassert { acc1[bool] * top }\nhalt", "E602", Options{})
+	wantFault(t, "machine minikam\nlemma wrong: a:N || a[int] |- a[bool]", "E220", Options{})
 }
 
 func TestReportsItsLimits(t *testing.T) {
@@ -166,7 +199,7 @@ func TestReportsItsLimits(t *testing.T) {
 			jmp spin
 		never: { false }
 			pop
-			halt`)
+			halt`, Options{})
 	if report.Fault != nil || report.CutOff != report.Runs || report.Reached != 1 || len(report.Unstarted) != 1 {
 		t.Errorf("got %+v", report)
 	}

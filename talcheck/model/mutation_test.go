@@ -128,7 +128,7 @@ func catch(t *testing.T, name string) {
 		switch {
 		case m.name != name:
 		case strings.HasPrefix(m.where, "machine"):
-			if report := check(t, m.where); report.Accepted && report.Fault != nil {
+			if report := check(t, m.where, Options{}); report.Accepted && report.Fault != nil {
 				fmt.Println("caught:", report.Fault.Message)
 			}
 		default:
@@ -144,7 +144,7 @@ func catch(t *testing.T, name string) {
 // the mutants' programs are then rejected.
 func TestMutantProgramsAreRejected(t *testing.T) {
 	for _, m := range mutants {
-		if strings.HasPrefix(m.where, "machine") && check(t, m.where).Accepted {
+		if strings.HasPrefix(m.where, "machine") && check(t, m.where, Options{}).Accepted {
 			t.Errorf("%s: the real checker accepts its program", m.name)
 		}
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
@@ -26,7 +27,8 @@ type Coverage struct {
 type Report struct {
 	Coverage
 	// Fault is the smallest stuck run, or else the smallest with a memory that
-	// an annotation or the checker rules out. It is nil if there was none.
+	// an annotation or the checker rules out, or else a false lemma. It is nil if
+	// there was none.
 	Fault *diag.Diagnostic
 	// Accepted says that the checker accepts the program.
 	Accepted bool
@@ -40,11 +42,14 @@ type Report struct {
 // It needs no check first, and gives the same report every time. The error is
 // the context's.
 func Program(ctx context.Context, p *talcheck.Program, options Options) (Report, error) {
-	diagnostics, err := p.Check(ctx, talcheck.Options{})
+	annotated, diagnostics, err := p.Annotate(ctx, talcheck.Options{})
 	if err != nil {
 		return Report{}, err
 	}
 	report := Report{Accepted: diag.Status(diagnostics) == diag.Accepted}
+	if report.Accepted {
+		p = annotated // so that what was inferred is tested too
+	}
 	var theorems []*logic.Theorem
 	for i := 0; report.Accepted && i < len(p.Lemmas); i++ {
 		if theorem := prove(p.Set.Dialect, p.Lemmas[i].Sequent, theorems); theorem != nil {
@@ -60,7 +65,8 @@ func Program(ctx context.Context, p *talcheck.Program, options Options) (Report,
 	// A long program shares out what a page of code gets.
 	depth := options.depth()
 	each := limits{runs: depth * min(max(1200/max(len(labels), 1), 16), 240), steps: int64(depth) * 2000, jumps: 2 * depth}
-	each.samples = depth * min(max(2400/max(p.Instructions(), 1), 8), 64)
+	each.runs = cmp.Or(options.Runs, each.runs)
+	each.samples = min(depth*max(2400/max(p.Instructions(), 1), 8), each.runs/4+1)
 
 	explorers := make([]*explorer, 1+len(labels)) // the first is for the initial layout
 	err = options.each(ctx, len(explorers), func(i int) bool {
@@ -85,7 +91,14 @@ func Program(ctx context.Context, p *talcheck.Program, options Options) (Report,
 		}
 	}
 	report.gather(p, explorers)
-	return report, nil
+	for i := 0; report.Fault == nil && i < len(p.Lemmas) && ctx.Err() == nil; i++ {
+		lemma := &p.Lemmas[i]
+		if state, found := semantics.Refute(p.Set.Dialect, lemma.Sequent, semantics.Bounds{Tries: 500 * depth, Steps: 20_000}); found {
+			report.Fault = &diag.Diagnostic{Pos: lemma.Pos, Code: diag.FalseLemma, Message: "lemma " + lemma.Name + " is false",
+				Related: []diag.Related{{Message: "this memory satisfies only its left side:\n" + indent(state.String())}}}
+		}
+	}
+	return report, ctx.Err()
 }
 
 // gather adds up what the explorers covered, and draws the first of their findings.

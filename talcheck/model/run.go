@@ -25,6 +25,7 @@ type run struct {
 	cpu *interp.Machine
 
 	called, jumped bool // by the last instruction
+	compared       int  // how often
 	// tests are the first comparisons, from which to steer later runs.
 	tests []test
 	// reach is how far into a reserve the run has been, and leap is what that
@@ -36,8 +37,14 @@ type run struct {
 
 // A test is a comparison, and how far its operands were from being equal.
 type test struct {
-	pos formulae.Pos
+	site
 	gap int64
+}
+
+// A site is an instruction, and which of its comparisons.
+type site struct {
+	pos formulae.Pos
+	nth int
 }
 
 const maxTests = 32
@@ -55,12 +62,12 @@ func begin(program *machine.Program, s start, steps int64) *run {
 			r.reserves = append(r.reserves, span)
 		}
 	}
-	r.cpu = interp.StartAt(&watched, s.block, s.Memory, interp.Options{Steps: steps, Reserve: s.reserve})
+	r.cpu = interp.StartAt(&watched, s.block, s.Memory, interp.Options{Steps: steps, Reserve: s.reserve, Constants: s.Constants})
 	return r
 }
 
 func (r *run) step() interp.Outcome {
-	r.called, r.jumped = false, false
+	r.called, r.jumped, r.compared = false, false, 0
 	return r.cpu.Step()
 }
 
@@ -82,16 +89,19 @@ func (r *run) Compute(op machine.Op, width machine.Width, a, b machine.Value) ma
 }
 
 func (r *run) Divide(width machine.Width, signed bool, high, low, divisor machine.Value) (quotient, remainder machine.Value) {
-	r.compare(width, divisor, r.Integer(0))
+	if r.compare(width, divisor, r.Integer(0)); signed {
+		r.compare(width, divisor, r.Integer(-1))
+		r.compare(width, low, r.Integer(1<<(8*width-1)))
+	}
 	return r.Machine.Divide(width, signed, high, low, divisor)
 }
 
 func (r *run) compare(width machine.Width, a, b machine.Value) {
-	if len(r.tests) == maxTests {
+	if r.compared++; len(r.tests) == maxTests || r.compared > 3 {
 		return
 	}
-	t := test{r.cpu.Outcome().Pos, width.Signed(r.cpu.Bits(b) - r.cpu.Bits(a))}
-	if !slices.ContainsFunc(r.tests, func(u test) bool { return u.pos == t.pos }) {
+	t := test{site{r.cpu.Outcome().Pos, r.compared}, width.Signed(r.cpu.Bits(b) - r.cpu.Bits(a))}
+	if !slices.ContainsFunc(r.tests, func(u test) bool { return u.site == t.site }) {
 		r.tests = append(r.tests, t)
 	}
 }

@@ -30,7 +30,8 @@ func constants(program *machine.Program, block int) (list []int64) {
 }
 
 // explore runs from memories of a label's annotation: the smallest, then some
-// at random, and between them those that may turn a comparison the other way.
+// at random, and between them those with an extreme integer, or with one that
+// may turn a comparison the other way.
 func (e *explorer) explore(ctx context.Context, block int) {
 	annotation := e.program.Blocks[block].Type.Body()
 	free := freeIn(annotation, nil)
@@ -39,28 +40,36 @@ func (e *explorer) explore(ctx context.Context, block int) {
 	varied := small
 	varied.Integers = slices.Concat(constants(e.program, block), edges)
 
-	steered := e.runs / 2 // the runs that are left for steering
-	var visit func(state semantics.State, sampled, steer bool)
-	visit = func(state semantics.State, sampled, steer bool) {
+	var visit func(state semantics.State, sampled bool)
+	vary := func(state semantics.State, budget *int, moves ...func(int64) int64) {
+		for neighbour := range e.neighbours(state, annotation, moves, budget) {
+			visit(neighbour, *budget%4 == 0)
+		}
+	}
+	steering, stretching := 2*e.runs, e.runs/2 // the neighbours that may yet be tried
+	visit = func(state semantics.State, sampled bool) {
+		first := e.Runs == 0
 		r, novel := e.try(ctx, start{State: state, block: block}, sampled)
-		if !novel && !steer {
+		if !novel && !first || ctx.Err() != nil {
 			return
 		}
 		if len(r.reserves) > 0 {
 			e.follow(ctx, start{State: state, block: block, reserve: noReserve}, false)
 		}
-		for neighbour := range e.steer(small, annotation, r) {
-			if steered -= weight(neighbour); steered < 0 || ctx.Err() != nil {
-				return
+		for _, t := range slices.Backward(r.tests) {
+			if e.steered[t.site]++; e.steered[t.site] <= 3 {
+				vary(state, &steering, plus(t.gap), plus(-t.gap), plus(t.gap+1), plus(t.gap-1))
 			}
-			visit(neighbour, steered%4 == 0, false)
+		}
+		for i := 0; first && i < len(edges); i++ {
+			vary(state, &stretching, func(int64) int64 { return edges[i] })
 		}
 	}
 	take := func(states iter.Seq2[semantics.State, semantics.Verdict], budget, sampled int) {
 		for state, verdict := range states {
 			if verdict == semantics.Yes && e.possible(state.Memory) {
 				sampled--
-				visit(state, sampled >= 0, e.Runs < 2)
+				visit(state, sampled >= 0)
 			}
 			if budget -= weight(state); budget <= 0 || ctx.Err() != nil {
 				return
@@ -70,6 +79,8 @@ func (e *explorer) explore(ctx context.Context, block int) {
 	take(small.Enumerate(free, annotation), e.runs/2, e.limits.samples/8)
 	take(varied.Sample(free, annotation, rand.New(rand.NewPCG(1, 1))), e.runs/2, e.runs)
 }
+
+func plus(n int64) func(int64) int64 { return func(m int64) int64 { return m + n } }
 
 // weight is what a state counts for, since large ones are slow to judge.
 func weight(s semantics.State) int { return 1 + len(s.Memory)*len(s.Memory)/2500 }
@@ -91,57 +102,48 @@ func (e *explorer) possible(m semantics.Memory) bool {
 	return !slices.ContainsFunc(below, func(s semantics.Span) bool { return s.Value.Kind != semantics.IsJunk })
 }
 
-// steer yields states of an annotation that differ from a run's in one integer,
-// by what the operands of one of its comparisons differed by.
-func (e *explorer) steer(model semantics.Model, annotation *formulae.Formula, r *run) iter.Seq[semantics.State] {
+// neighbours yields the states of an annotation that moving one integer of a
+// state leads to: a variable, or else a cell. Each attempt draws on a budget.
+func (e *explorer) neighbours(from semantics.State, annotation *formulae.Formula, moves []func(int64) int64, budget *int) iter.Seq[semantics.State] {
 	for annotation.Op == formulae.OpExists {
 		annotation = annotation.Body()
 	}
-	model.Bounds.Tries = 8
-	withCell := func(i int, by int64) (semantics.State, bool) {
-		state := r.State
+	withCell := func(i int, n int64) (semantics.State, bool) {
+		state := from
 		state.Memory = slices.Clone(state.Memory)
-		state.Memory[i].Value.Integer += by
-		return state, model.Satisfies(state.Memory, annotation, semantics.Place{}, state.Valuation) == semantics.Yes
+		state.Memory[i].Value.Integer = n
+		return state, e.modelOf(state).Satisfies(state.Memory, annotation, semantics.Place{}, state.Valuation) == semantics.Yes
 	}
-	withVariable := func(moved *formulae.Var, by int64) (semantics.State, bool) {
+	withVariable := func(moved *formulae.Var, n int64) (semantics.State, bool) {
 		var parts []*formulae.Formula
-		for _, v := range r.Vars {
-			if n := r.Valuation[v].Term.Integer; v == moved {
-				parts = append(parts, formulae.Compare(v.Term(), formulae.OpEqual, formulae.Number(n+by)))
-			} else if v.Kind == formulae.KindInteger {
+		for _, v := range from.Vars {
+			if v == moved {
 				parts = append(parts, formulae.Compare(v.Term(), formulae.OpEqual, formulae.Number(n)))
+			} else if v.Kind == formulae.KindInteger {
+				parts = append(parts, formulae.Compare(v.Term(), formulae.OpEqual, formulae.Number(from.Valuation[v].Term.Integer)))
 			}
 		}
-		for state, verdict := range model.Enumerate(r.Vars, formulae.Star(append(parts, annotation)...)) {
-			return state, verdict == semantics.Yes
+		model := e.model
+		model.Bounds.Tries = 4
+		for state, verdict := range model.Enumerate(from.Vars, formulae.Star(append(parts, annotation)...)) {
+			return state, verdict == semantics.Yes && e.possible(state.Memory)
 		}
 		return semantics.State{}, false
 	}
 	return func(yield func(semantics.State) bool) {
-		tries := e.runs
 		offer := func(state semantics.State, ok bool) bool {
-			tries -= weight(r.State)
-			return tries > 0 && (!ok || !e.possible(state.Memory) || yield(state))
+			*budget -= weight(from)
+			return !ok || yield(state)
 		}
-		for _, t := range slices.Backward(r.tests) {
-			if e.steered[t.pos]++; e.steered[t.pos] > 2 {
-				continue
-			}
-			moves := []int64{t.gap, -t.gap, t.gap + 1, t.gap - 1}
-			if t.gap == 0 {
-				moves = moves[2:]
-			}
-			for _, by := range moves {
-				for _, v := range r.Vars {
-					if v.Kind == formulae.KindInteger && !offer(withVariable(v, by)) {
-						return
-					}
+		for _, move := range moves {
+			for _, v := range from.Vars {
+				if n := from.Valuation[v].Term.Integer; *budget > 0 && v.Kind == formulae.KindInteger && move(n) != n && !offer(withVariable(v, move(n))) {
+					return
 				}
-				for i, span := range r.Memory {
-					if span.Value.Kind == semantics.IsInteger && !offer(withCell(i, by)) {
-						return
-					}
+			}
+			for i, span := range from.Memory {
+				if n := span.Value.Integer; *budget > 0 && span.Value.Kind == semantics.IsInteger && move(n) != n && !offer(withCell(i, move(n))) {
+					return
 				}
 			}
 		}
