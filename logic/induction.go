@@ -7,8 +7,8 @@ import (
 )
 
 // Induct returns the theorem that a claim forall x. F -o H states, if prove
-// closes the premise, and else nil. If F is P(a) * G for a recursive definition
-// P, the premise is that of induction on the stages of P's least fixed point.
+// closes the premise, and else nil. If F is P(a) * G or p[P(a)] * G for a
+// recursive P, the premise is that of induction on the stages of P's least fixed point.
 //
 //	x, forall x. P'(a) * G -o H ‖ body'(a) * G ⊢ H
 //	──────────────────────────────────────────────
@@ -42,11 +42,16 @@ func (c *Context) Induct(claim *formulae.Formula, prove func()) *Theorem {
 	if s.Left.Op == formulae.OpStar && len(s.Left.Parts) > 0 {
 		parts = slices.Clone(s.Left.Parts)
 	}
-	if call := parts[0]; isInductive(call) {
-		parts[0] = (&stage{c, map[*formulae.Def]*formulae.Def{}}).mark(call)
+	call, at := parts[0], formulae.Root
+	if call.Op == formulae.OpAt {
+		call, at = call.Body(), call.Term
+	}
+	if isInductive(call) {
+		call = (&stage{c, map[*formulae.Def]*formulae.Def{}}).mark(call)
+		parts[0] = seenFrom(at, call)
 		hypothesis := formulae.Forall(s.Vars, formulae.Wand(formulae.Star(slices.Clone(parts)...), s.Right))
 		c.stated = append(c.stated, Statement{hypothesis, formulae.Root})
-		parts[0] = c.Body(parts[0]).Parts[SmallerBody]
+		parts[0] = seenFrom(at, c.Body(call).Parts[SmallerBody])
 	}
 	premise := c.open(&formulae.Formula{Op: formulae.OpForall, Vars: s.Vars, Parts: []*formulae.Formula{formulae.Wand(formulae.Star(parts...), s.Right)}})
 	c.add(premise.Parts[0], formulae.Root, 0)
@@ -55,6 +60,13 @@ func (c *Context) Induct(claim *formulae.Formula, prove func()) *Theorem {
 		return nil
 	}
 	return &Theorem{c.Dialect, s}
+}
+
+func seenFrom(p formulae.Term, f *formulae.Formula) *formulae.Formula {
+	if p.IsRoot() {
+		return f
+	}
+	return formulae.At(p, f)
 }
 
 // The body of an earlier stage P' is body' & P & P'. So it unfolds to calls that
@@ -107,4 +119,28 @@ func (s *stage) earlier(def *formulae.Def) *formulae.Def {
 		earlier.Body = formulae.With(s.mark(def.Body), formulae.Call(def, args...), formulae.Call(earlier, args...))
 	}
 	return s.defs[def]
+}
+
+// compare calls prove with the statement that one code type is a subtype of
+// another. Its premise is about memories one step later, where that holds by
+// induction on the steps, so recursive code types compare in finitely many.
+func (c *Context) compare(have, want *formulae.Formula, prove func()) {
+	known := len(c.stated)
+	c.stated = append(c.stated, Statement{formulae.Wand(have, want), formulae.Root})
+	prove()
+	c.stated = c.stated[:known]
+}
+
+// comparing reports whether two types are the code types of an enclosing compare, or their names.
+func (c *Context) comparing(have, want *formulae.Formula) bool {
+	code := func(f *formulae.Formula) *formulae.Formula {
+		if f.Op == formulae.OpCall && f.Def.Body.Op == formulae.OpCode {
+			return c.Body(f)
+		}
+		return f
+	}
+	return (have.Op == formulae.OpCall || want.Op == formulae.OpCall) && slices.ContainsFunc(c.stated, func(s Statement) bool {
+		pair := s.Formula.Parts
+		return s.Formula.Op == formulae.OpWand && pair[0].Op == formulae.OpCode && c.equal(pair[0], code(have)) && c.equal(pair[1], code(want))
+	})
 }

@@ -47,6 +47,7 @@ func (p *Prover) abbreviations(calls []logic.Line, why *Mismatch) (lines []logic
 	for _, l := range calls {
 		switch f := p.c.Formula(l); {
 		case f.Def.Recursive || isCode(f):
+		case why != nil && why.Need != nil && !f.IsType() && (why.Need.IsFact() || induction.IsInductive(why.Need)):
 		case p.mayHold(l, why):
 			return []logic.Line{l}
 		case why != nil && why.Kind == Missing && why.Need.Op == formulae.OpLive && !f.IsType():
@@ -94,10 +95,10 @@ func (m *match) guessFold(n int32, attempt attempter) bool {
 		return m.guessPlace(cell, attempt)
 	}
 	if int(m.nodes[n].folds) <= len(m.lines)+maxIdleFolds {
-		if attempt(func() outcome { return m.divide(n, byFolding, m.c.Body(f)) }) || induction.IsInductive(f) && m.guessLemma(n, attempt) {
+		if m.foldArms(n, attempt) || induction.IsInductive(f) && m.guessLemma(n, attempt) {
 			return true
 		}
-		if why := m.Mismatch; why != before && why.progress > m.progress+nearlyFolded && !m.isBesideThePoint(why, f) {
+		if m.Mismatch != before && m.Mismatch.progress > m.progress+nearlyFolded {
 			return false
 		}
 	}
@@ -106,11 +107,43 @@ func (m *match) guessFold(n int32, attempt attempter) bool {
 	return false
 }
 
+// foldArms tries a call's body, arm by arm unless a hypothesis may be the whole
+// choice. An arm that plainly is not the one then leaves no mismatch.
+func (m *match) foldArms(n int32, attempt attempter) bool {
+	call := m.nodes[n].formula
+	body := m.c.Body(call)
+	arms := []*formulae.Formula{body}
+	if body.Op == formulae.OpChoice && !body.IsType() && m.withOp(formulae.OpChoice) == nil {
+		arms = body.Parts
+	}
+	for i, arm := range arms {
+		before := m.Mismatch
+		if attempt(func() outcome {
+			if m.divide(n, byFolding, body); arm != body {
+				choice := m.nodes[n].child
+				m.nodes[choice].choice = int32(i)
+				m.divide(choice, byArm, arm)
+			}
+			return done
+		}) {
+			return true
+		}
+		if m.Mismatch != before && m.isBesideThePoint(m.Mismatch, call) {
+			m.Mismatch = before
+		}
+	}
+	return false
+}
+
 // isBesideThePoint reports whether a mismatch within a call's body would mislead:
-// it only picks an arm, or the call is a region and there is one whole.
+// it only picks an arm, it is at a place that nothing names, or the call is a
+// region and there is one whole.
 func (m *match) isBesideThePoint(why *Mismatch, call *formulae.Formula) bool {
 	if why.Kind == UnknownFact && why.Need.Op == formulae.OpEqual {
 		return why.Need.Parts[0].Term.Head() != nil || why.Need.Parts[1].Term.Head() != nil
+	}
+	if why.Kind == Missing && call.Def.Recursive && logic.IsRun(why.Need) {
+		return !m.inScope(formulae.Arg{Term: why.Place})
 	}
 	return why.Kind == Missing && why.Need.Op == formulae.OpLive && len(m.filter(func(l logic.Line) bool { return m.c.Formula(l).Def == call.Def })) > 0
 }
@@ -120,7 +153,7 @@ const maxIdleFolds = 3
 
 // nearlyFolded is how much of a body must match for a fault to be told in its
 // terms, and not as the lack of the whole call.
-const nearlyFolded = 3
+const nearlyFolded = 2
 
 // unplaced returns a cell of the body that a call is in, if its place and some
 // of the call's arguments are open, or -1. Folding before it is placed is blind.

@@ -16,13 +16,32 @@ import (
 type recursion struct {
 	*induction.Prover
 	splits, forwards, stated int // how many are under way
+	lemmas                   map[*match]allowance
+}
+
+// An allowance counts the lemmas that one match has tried.
+type allowance struct{ epoch, spent int32 }
+
+// maxLemmas is how many a match may try. Segments join in many ways, and a goal
+// that is false would otherwise have them all tried.
+const maxLemmas = 256
+
+// afford reports whether a match may try one more lemma.
+func (r *recursion) afford(m *match) bool {
+	a := r.lemmas[m]
+	if a.epoch != m.epoch {
+		a = allowance{epoch: m.epoch}
+	}
+	a.spent++
+	r.lemmas[m] = a
+	return a.spent <= maxLemmas
 }
 
 // inductive returns the prover's recursion, ready for use.
 func (p *Prover) inductive() *recursion {
 	r := &p.recursion
 	if r.Prover == nil {
-		r.Prover = induction.New(p.c, host{p})
+		r.Prover, r.lemmas = induction.New(p.c, host{p}), map[*match]allowance{}
 	}
 	for len(r.Stated) < len(p.Theorems) {
 		r.State(p.Theorems[len(r.Stated)])
@@ -62,14 +81,11 @@ func (h host) Induct(claim *formulae.Formula, prove func()) (cite func() logic.L
 
 // guessLemma proves a call by a lemma that concludes it.
 func (m *match) guessLemma(n int32, attempt attempter) bool {
-	if !m.nodes[n].place.IsRoot() {
-		return false
-	}
-	r, call := m.inductive(), m.resolveCall(m.nodes[n].formula)
-	for _, l := range m.filter(func(l logic.Line) bool { return induction.IsInductive(m.c.Formula(l)) && m.c.Place(l).IsRoot() }) {
+	r, call, at := m.inductive(), m.resolveCall(m.nodes[n].formula), m.resolve(m.nodes[n].place)
+	for _, l := range m.filter(func(l logic.Line) bool { return induction.IsInductive(m.c.Formula(l)) && m.c.Place(l).Equal(at) }) {
 		if have := m.c.Formula(l); r.Related(have, call, m.isOpenVar) {
-			for _, lemma := range r.Conjectures(have.Def, call) {
-				if lemma.Concludes(call.Def) && m.byLemma(n, lemma, have, attempt) {
+			for _, lemma := range r.Conjectures(have, call, at) {
+				if m.byLemma(n, lemma, have, attempt) {
 					return true
 				}
 			}
@@ -81,7 +97,7 @@ func (m *match) guessLemma(n int32, attempt attempter) bool {
 	r.stated++
 	defer func() { r.stated-- }()
 	return slices.ContainsFunc(r.Stated, func(lemma *induction.Lemma) bool {
-		return lemma.Concludes(call.Def) && m.byLemma(n, lemma, nil, func(choose func() outcome) bool {
+		return lemma.Concludes(call.Def, at) && m.byLemma(n, lemma, nil, func(choose func() outcome) bool {
 			r.stated--
 			defer func() { r.stated++ }()
 			return attempt(choose)
@@ -110,18 +126,18 @@ type instance struct {
 	equations [][2]*formulae.Formula
 }
 
-// fit makes a call in the lemma the same as another.
-func (in *instance) fit(pattern, call *formulae.Formula) {
-	for i, part := range pattern.Parts {
+// fit makes the arguments of a call in the lemma the same as those of another.
+func (in *instance) fit(pattern, args []*formulae.Formula) {
+	for i, part := range pattern {
 		v := part.Term.Head()
 		if sum := part.Term.Sum(); v == nil && len(sum) == 1 {
 			v = sum[0].Var
 		}
 		plain := v != nil && !v.Constant && part.Term.Equal(v.Term()) && (part.Op == formulae.OpTerm || part.Op == formulae.OpVariable)
-		if arg := call.Parts[i].Arg(); plain && arg.HasKind(v.Kind) && !slices.Contains(in.vars, v) {
+		if arg := args[i].Arg(); plain && arg.HasKind(v.Kind) && !slices.Contains(in.vars, v) {
 			in.vars, in.args = append(in.vars, v), append(in.args, arg)
 		} else {
-			in.equations = append(in.equations, [2]*formulae.Formula{call.Parts[i], part})
+			in.equations = append(in.equations, [2]*formulae.Formula{args[i], part})
 		}
 	}
 }
@@ -129,11 +145,16 @@ func (in *instance) fit(pattern, call *formulae.Formula) {
 // byLemma matches what a lemma needs for a node's call, applies it, and goes
 // on. If first is set, it is the hypothesis for the first of those needs.
 func (m *match) byLemma(n int32, lemma *induction.Lemma, first *formulae.Formula, attempt attempter) bool {
+	if !m.inductive().afford(m) {
+		return false
+	}
 	var in instance
 	if first != nil {
-		in.fit(lemma.Needs[0], first)
+		in.fit(induction.Arms(lemma.Needs[0], formulae.Root)[0][0].Formula.Parts, first.Parts)
 	}
-	in.fit(lemma.Head, m.nodes[n].formula)
+	if in.fit(lemma.Head.Parts, m.nodes[n].formula.Parts); !lemma.Place.IsRoot() {
+		in.fit([]*formulae.Formula{formulae.Operand(lemma.Place)}, []*formulae.Formula{formulae.Operand(m.nodes[n].place)})
+	}
 	rest := slices.DeleteFunc(slices.Clone(lemma.Vars), func(v *formulae.Var) bool { return slices.Contains(in.vars, v) })
 	var parts []*formulae.Formula
 	for _, equation := range in.equations {
@@ -172,20 +193,26 @@ func (m *match) byLemma(n int32, lemma *induction.Lemma, first *formulae.Formula
 // applyLemma applies a lemma whose needs a node has matched, with that node's
 // witnesses for the rest of its variables. It hands the result to then.
 func (m *match) applyLemma(n int32, lemma *induction.Lemma, in instance, rest []*formulae.Var, then func(logic.Line) bool) bool {
-	return m.attempt(nil, func() bool {
+	if slices.ContainsFunc(in.args, func(arg formulae.Arg) bool { return arg.Formula == nil && m.isOpen(m.resolve(arg.Term)) }) {
+		return false
+	}
+	return m.try(func() bool {
+		unknowns := m.markUnknowns() // the rest of the goal has yet to settle its own
+		m.settle()
 		args := make([]formulae.Arg, len(lemma.Vars))
 		for i, v := range lemma.Vars {
 			if j := slices.Index(rest, v); j >= 0 {
 				args[i] = m.values[int(m.nodes[n].choice)+j].arg
 			} else if args[i] = in.args[slices.Index(in.vars, v)]; args[i].Formula != nil {
 				args[i].Formula = m.apply(args[i].Formula)
-			} else if args[i].Term = m.resolve(args[i].Term); m.isOpen(args[i].Term) {
-				return false
+			} else {
+				args[i].Term = m.resolve(args[i].Term)
 			}
 		}
 		m.plan = m.plan[:0]
 		m.write(n)
-		plan := slices.Clone(m.plan[min(len(rest), 1):])
+		m.undoUnknowns(unknowns)
+		plan := slices.Clone(m.plan[min(len(rest), 1):]) // without the witnesses
 		var kept []logic.Line
 		for _, need := range lemma.Needs[len(lemma.Needs)-lemma.Kept:] {
 			l := m.keptCell(need, lemma.Vars, args)
@@ -194,14 +221,12 @@ func (m *match) applyLemma(n int32, lemma *induction.Lemma, in instance, rest []
 		l, moved := m.inductive().Apply(lemma, args, plan, m.provePremise)
 		m.renumber(kept, moved)
 		defer m.renumber(moved, kept)
-		return then(l)
-	}, func() outcome {
-		for j := range rest {
-			if u := &m.values[int(m.nodes[n].choice)+j]; !u.known {
-				m.bind(u.number, anything(u.Var))
-			}
+		spent := slices.Clone(m.nodes[n:]) // their lines are gone
+		defer func() { copy(m.nodes[n:], spent) }()
+		for i := range spent {
+			m.nodes[int(n)+i] = node{formula: formulae.Emp, parent: -1, way: byParts}
 		}
-		return done
+		return then(l)
 	})
 }
 
@@ -239,23 +264,22 @@ func (p *Prover) citeFor(again func() bool) bool {
 	}
 	r.forwards++
 	defer func() { r.forwards-- }()
-	return slices.ContainsFunc(r.Stated, func(lemma *induction.Lemma) bool {
+	lines := slices.Clone(p.c.Lines())
+	for i, lemma := range r.Stated {
 		tries := 0
-		return lemma.Head == nil && p.withMatch(formulae.Exists(lemma.Vars, lemma.Left), formulae.Root, nil, true, func(m *match) bool {
-			if len(m.lines) == 0 || tries == maxTries {
-				return false
-			}
-			tries++
-			unknowns := m.markUnknowns()
-			defer m.undoUnknowns(unknowns)
-			m.settle()
-			return m.applyLemma(0, lemma, instance{}, lemma.Vars, func(logic.Line) bool {
-				p.current = nil
-				defer func() { p.current = m }()
+		if lemma.Head == nil && p.try(func() bool {
+			return p.modusPonens(p.do(derivation.Step{Rule: derivation.Cite, N: i}), func() bool {
+				if tries == maxTries || !slices.ContainsFunc(lines, func(l logic.Line) bool { return !p.c.Has(l) }) {
+					return false
+				}
+				tries++
 				return again()
 			})
-		})
-	})
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxTries is how many ways to apply one lemma forwards are tried.

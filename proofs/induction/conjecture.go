@@ -27,21 +27,42 @@ func (p *Prover) Related(have, want *formulae.Formula, isUnknown func(*formulae.
 	return open
 }
 
-// Conjectures returns the lemmas that may derive a call from one of a definition,
-// which is the first of their Needs. See [Prover.Holds].
-func (p *Prover) Conjectures(from *formulae.Def, call *formulae.Formula) []*Lemma {
-	pair := [2]*formulae.Def{whole(from), call.Def}
-	lemmas, known := p.conjectures[pair]
-	if !known && p.nesting < maxNesting {
-		p.conjectures[pair] = nil
-		lemmas = p.guess(pair[0], pair[1])
-		p.conjectures[pair] = lemmas
+// A pairing is what conjectures are kept under: the definitions of a hypothesis
+// and of a goal, and a constant that the hypothesis may have for one argument.
+type pairing struct {
+	from, to *formulae.Def
+	inside   bool // whether both are seen from a place, and not from the root
+	fixed    int  // that argument, or -1
+	constant formulae.Term
+}
+
+// Conjectures returns the lemmas that may derive a call from another at the same
+// place, which is the first of their Needs. See [Prover.Holds].
+func (p *Prover) Conjectures(have, want *formulae.Formula, at formulae.Term) (lemmas []*Lemma) {
+	add := func(key pairing) {
+		if _, known := p.conjectures[key]; !known && p.nesting < maxNesting {
+			p.conjectures[key] = nil
+			p.conjectures[key] = p.guess(key)
+		}
+		for _, lemma := range p.conjectures[key] {
+			if lemma = lemma.variant(want); lemma.Head != nil && p.mayHold(lemma) {
+				lemmas = append(lemmas, lemma)
+			}
+		}
 	}
-	lemmas = slices.Clone(lemmas)
-	for i, lemma := range lemmas {
-		lemmas[i] = lemma.variant(call)
+	from := whole(have.Def)
+	add(pairing{from: from, to: want.Def, inside: !at.IsRoot(), fixed: -1})
+	for i, param := range from.Params {
+		if t := p.c.Normal(have.Parts[i].Term); from != want.Def && param.Kind <= formulae.KindPlace && isNil(t) {
+			add(pairing{from, want.Def, !at.IsRoot(), i, t})
+		}
 	}
 	return lemmas
+}
+
+// isNil reports whether a term is 0 or a constant atom.
+func isNil(t formulae.Term) bool {
+	return t == formulae.Term{} || t.Head() != nil && t.Head().Constant && t == t.Head().Term()
 }
 
 // variant returns a lemma that keeps no cell where a call has a constant, such
@@ -50,7 +71,7 @@ func (l *Lemma) variant(call *formulae.Formula) *Lemma {
 	var vars []*formulae.Var
 	var constants []formulae.Arg
 	needs := slices.Clone(l.Needs[:len(l.Needs)-l.Kept])
-	gives := []*formulae.Formula{l.Head}
+	gives := []*formulae.Formula{placed(l.Head, l.Place)}
 	for k, i := range l.outside {
 		if arg := call.Parts[i]; variables(arg) == nil {
 			vars, constants = append(vars, l.Head.Parts[i].Term.Head()), append(constants, arg.Arg())
@@ -76,27 +97,34 @@ func (l *Lemma) variant(call *formulae.Formula) *Lemma {
 type guess struct {
 	*match
 	call   *formulae.Formula
+	at     formulae.Term // that it is seen from
 	params []*formulae.Var
 	lemmas []*Lemma
 }
 
 const maxConjectures, guessSteps = 8, 200_000
 
-func (p *Prover) guess(from, to *formulae.Def) []*Lemma {
+func (p *Prover) guess(key pairing) []*Lemma {
 	var g guess
-	g.call, g.params = generalCallOf(from)
+	if g.call, g.params = generalCallOf(key.from); key.fixed >= 0 {
+		g.call.Parts[key.fixed] = formulae.Operand(key.constant)
+	}
+	if g.at = formulae.Root; key.inside {
+		g.params = append(g.params, formulae.NewVar("at", formulae.KindPlace))
+		g.at = g.params[len(g.params)-1].Term()
+	}
 	p.nesting++
 	defer func() { p.nesting-- }()
 	p.within(guessSteps, func() bool {
-		p.host.Induct(formulae.Wand(p.example(g.call), formulae.False), func() {
+		p.host.Induct(formulae.Wand(p.example(g.call, g.at), formulae.False), func() {
 			s := p.newSearch(nil)
 			if s.openAll(); p.c.Closed() {
 				return
 			}
 			g.match = s.newMatch()
-			root := newGoal(formulae.Call(to, g.declare(to.Params)...), formulae.Root)
+			root := newGoal(formulae.Call(key.to, g.declare(key.to.Params)...), g.at)
 			g.guessing, g.finish = true, func(open []*goal) bool {
-				if g.taken == len(g.free) {
+				if g.taken == len(g.free) && (key.fixed < 0 || g.residue == nil) {
 					g.attempt(func() bool {
 						g.add(root.f, open)
 						return false
@@ -111,11 +139,24 @@ func (p *Prover) guess(from, to *formulae.Def) []*Lemma {
 	return g.lemmas
 }
 
+// leaveHole goes on without a cell that is missing from a node of the example.
+func (m *match) leaveHole(g *goal, rest []*goal) bool {
+	at := m.resolve(g.at)
+	if m.hole != nil || g.kept || !isCell(g.f) ||
+		!slices.ContainsFunc(m.free, func(h hypothesis) bool { return anchor(h.Place) == anchor(at) }) ||
+		slices.ContainsFunc(m.free, func(h hypothesis) bool { return h.Place.Equal(at) }) {
+		return false
+	}
+	m.hole = g
+	defer func() { m.hole = nil }()
+	return m.solve(rest)
+}
+
 // example returns a memory of a call in which its definition has recurred twice.
 // Calls of other definitions stay folded.
-func (p *Prover) example(call *formulae.Formula) *formulae.Formula {
+func (p *Prover) example(call *formulae.Formula, at formulae.Term) *formulae.Formula {
 	const rounds, maxRounds = 2, 6
-	atoms := Arm{{Formula: call, Place: formulae.Root}}
+	atoms := Arm{{Formula: call, Place: at}}
 	size := func(arm Arm) (n int) {
 		for _, atom := range arm {
 			if !atom.Formula.IsFact() {
@@ -161,11 +202,15 @@ func (g *guess) add(head *formulae.Formula, open []*goal) {
 	}
 	g.tighten(head, open)
 	head, ok := g.generalCall(head)
-	needs := []*formulae.Formula{g.call}
+	needs := []*formulae.Formula{placed(g.call, g.at)}
+	if g.hole != nil {
+		cell := formulae.At(g.general(g.resolve(g.hole.at), formulae.KindPlace), g.hole.f.Apply(g.lookup))
+		needs, ok = append(needs, cell), ok && !cell.Mentions(g.isInner)
+	}
 	if g.residue != nil && ok {
 		var residue *formulae.Formula
 		residue, ok = g.generalCall(g.residue.f)
-		needs, ok = append(needs, residue), ok && g.residue.at.IsRoot()
+		needs, ok = append(needs, placed(residue, g.at)), ok && g.resolve(g.residue.at).Equal(g.c.Normal(g.at))
 	}
 	if !ok || len(needs) == 1 && head.Equal(g.call) {
 		return
@@ -189,7 +234,7 @@ func (g *guess) add(head *formulae.Formula, open []*goal) {
 		if omitted < len(outside) {
 			outside, cells = slices.Delete(outside, omitted, omitted+1), slices.Delete(cells, omitted, omitted+1)
 		}
-		lemma := lemmaOf(claimOf(formulae.Star(slices.Concat(needs, cells)...), formulae.Star(append([]*formulae.Formula{head}, cells...)...)))
+		lemma := lemmaOf(claimOf(formulae.Star(slices.Concat(needs, cells)...), formulae.Star(append([]*formulae.Formula{placed(head, g.at)}, cells...)...)))
 		if lemma.outside = outside; !slices.ContainsFunc(g.lemmas, func(old *Lemma) bool { return old.claim().Equal(lemma.claim()) }) {
 			g.lemmas = append(g.lemmas, lemma)
 		}
@@ -276,6 +321,9 @@ func (g *guess) general(t formulae.Term, kind formulae.Kind) formulae.Term {
 		if value := g.c.Normal(param.Term()); param.Kind <= kind && value.SameBase(t) {
 			return param.Term().Plus(t.Offset - value.Offset)
 		}
+	}
+	if !t.Parent().IsRoot() {
+		return g.general(t.Parent(), formulae.KindPlace).Child(g.general(t.Last(), formulae.KindName))
 	}
 	return t
 }

@@ -36,7 +36,7 @@ type Prover struct {
 
 	c           *logic.Context
 	host        Host
-	conjectures map[[2]*formulae.Def][]*Lemma
+	conjectures map[pairing][]*Lemma
 	exclusions  map[exclusion][]*Lemma
 	roots       map[*formulae.Def][]int
 	nesting     int // of the lemmas that are being guessed or proved
@@ -46,14 +46,19 @@ type Prover struct {
 func New(c *logic.Context, host Host) *Prover {
 	return &Prover{
 		c: c, host: host,
-		conjectures: map[[2]*formulae.Def][]*Lemma{}, exclusions: map[exclusion][]*Lemma{}, roots: map[*formulae.Def][]int{},
+		conjectures: map[pairing][]*Lemma{}, exclusions: map[exclusion][]*Lemma{}, roots: map[*formulae.Def][]int{},
 	}
 }
 
 // Prove closes the judgment if it can, within so many steps.
 func (p *Prover) Prove(steps int) bool {
-	direct := func() bool { return p.newSearch(nil).start() }
-	return p.within(steps/2, direct) || p.within(steps/2, func() bool { return p.byInduction(steps / 8) })
+	s := p.newSearch(nil)
+	return p.host.Try(func() bool {
+		p.openAll()
+		return p.within(steps/2, s.cases) || p.within(steps/2, func() bool {
+			return s.eachCase(func() bool { return s.byInduction(steps/8) || s.cases() })
+		})
+	})
 }
 
 // within is Host.Try for an attempt that fails when it has taken so many steps.

@@ -35,7 +35,7 @@ func (p *Prover) excluded(key exclusion, candidates func() []*formulae.Formula) 
 	if !known && p.nesting < maxNesting {
 		p.exclusions[key] = nil
 		for _, left := range candidates() {
-			if lemma := lemmaOf(claimOf(left, formulae.False)); p.establish(lemma, exclusionSteps) {
+			if lemma := lemmaOf(claimOf(left, formulae.False)); p.establish(lemma, exclusionSteps, (*search).cases) {
 				lemmas = append(lemmas, lemma)
 			}
 		}

@@ -13,11 +13,12 @@ import (
 type Lemma struct {
 	formulae.Sequent
 	Needs []*formulae.Formula // the separate parts of Left
-	Head  *formulae.Formula
+	Head  *formulae.Formula   // a call
+	Place formulae.Term       // that Head is seen from
 	Kept  int
 
 	cite   func() logic.Line // nil until it is proved
-	tried  bool
+	room   int               // the most nesting that a search for its proof has had left
 	stated bool
 
 	outside  []int    // the arguments of Head that the kept cells lie at
@@ -27,10 +28,10 @@ type Lemma struct {
 func newLemma(s formulae.Sequent) *Lemma {
 	lemma := &Lemma{Sequent: s, Needs: conjuncts(s.Left)}
 	gives := conjuncts(s.Right)
-	kept := gives[1:]
-	if IsInductive(gives[0]) && len(kept) < len(lemma.Needs) && slices.EqualFunc(kept, lemma.Needs[len(lemma.Needs)-len(kept):], (*formulae.Formula).Equal) &&
+	head, kept := newGoal(gives[0], formulae.Root), gives[1:]
+	if IsInductive(head.f) && len(kept) < len(lemma.Needs) && slices.EqualFunc(kept, lemma.Needs[len(lemma.Needs)-len(kept):], (*formulae.Formula).Equal) &&
 		!slices.ContainsFunc(kept, func(f *formulae.Formula) bool { return !newGoal(f, formulae.Root).f.IsType() }) {
-		lemma.Head, lemma.Kept = gives[0], len(kept)
+		lemma.Head, lemma.Place, lemma.Kept = head.f, head.at, len(kept)
 	}
 	return lemma
 }
@@ -63,43 +64,48 @@ func (l *Lemma) claim() *formulae.Formula {
 // State adds a theorem to Stated. Rule Cite knows it by its position there.
 func (p *Prover) State(theorem *logic.Theorem) {
 	lemma, step := newLemma(theorem.Sequent()), derivation.Step{Rule: derivation.Cite, N: len(p.Stated)}
-	lemma.stated, lemma.tried, lemma.cite = true, true, func() logic.Line { return p.host.Do(step, nil) }
+	lemma.stated, lemma.cite = true, func() logic.Line { return p.host.Do(step, nil) }
 	p.Stated = append(p.Stated, lemma)
 }
 
-// Concludes reports whether a lemma is a clause for a definition, and is not known to fail.
-func (l *Lemma) Concludes(def *formulae.Def) bool {
-	return l.Head != nil && l.Head.Def == def && (!l.tried || l.cite != nil)
+// Concludes reports whether a lemma is a clause for a definition, seen from the
+// root or not as a place is.
+func (l *Lemma) Concludes(def *formulae.Def, at formulae.Term) bool {
+	return l.Head != nil && l.Head.Def == def && l.Place.IsRoot() == at.IsRoot()
 }
 
 // The limits of the search for one lemma: its steps, and the lemmas that wait for it.
 const lemmaSteps, maxNesting = 300_000, 3
 
-// Holds reports whether a lemma is proved. It searches only the first time, and
-// meanwhile the lemma does not hold.
-func (p *Prover) Holds(lemma *Lemma) bool { return p.establish(lemma, lemmaSteps) }
+// Holds reports whether a lemma is proved. It searches again only with more room
+// for lemmas within this one, so a lemma does not hold during its own proof.
+func (p *Prover) Holds(lemma *Lemma) bool { return p.establish(lemma, lemmaSteps, (*search).cases) }
 
-func (p *Prover) establish(lemma *Lemma, steps int) bool {
-	if !lemma.tried && p.nesting < maxNesting {
-		lemma.tried = true
-		lemma.cite = p.induct(lemma.claim(), steps)
-	}
-	return lemma.cite != nil
+// mayHold reports whether Holds is true, or has yet to search.
+func (p *Prover) mayHold(lemma *Lemma) bool {
+	return lemma.cite != nil || lemma.room < maxNesting-p.nesting
 }
 
-// induct proves a claim by induction on its first call, and returns how to cite it.
-func (p *Prover) induct(claim *formulae.Formula, steps int) (cite func() logic.Line) {
+// establish is Holds with a budget, and a way to prove each case of the
+// induction on the lemma's first call.
+func (p *Prover) establish(lemma *Lemma, steps int, prove func(*search) bool) bool {
+	if !p.mayHold(lemma) || lemma.cite != nil {
+		return lemma.cite != nil
+	}
+	lemma.room = maxNesting - p.nesting
 	p.nesting++
 	defer func() { p.nesting-- }()
 	p.within(steps, func() bool {
-		cite = p.host.Induct(claim, func() {
+		lemma.cite = p.host.Induct(lemma.claim(), func() {
 			hypothesis := lemmaOf(p.c.Statements()[0].Formula)
 			hypothesis.cite = func() logic.Line { return p.host.Do(derivation.Step{Rule: derivation.Induct}, nil) }
-			p.newSearch(hypothesis).start()
+			s := p.newSearch(hypothesis)
+			p.openAll()
+			p.eachCase(func() bool { return prove(s) })
 		})
 		return true
 	})
-	return cite
+	return lemma.cite != nil
 }
 
 // Apply uses a lemma that holds, with a plan for its left side. It returns the
@@ -122,19 +128,22 @@ func (p *Prover) Apply(lemma *Lemma, args []formulae.Arg, plan logic.Plan, prove
 
 // byInduction proves the judgment as a lemma of its own, by induction on one of
 // its calls, with so many steps for each try.
-func (p *Prover) byInduction(steps int) bool {
-	s := p.newSearch(nil)
-	s.openAll()
-	induct := func() bool {
-		return slices.ContainsFunc(p.lines(IsInductive), func(l logic.Line) bool { return p.c.Place(l).IsRoot() && s.inductOn(l, steps) })
-	}
-	directly := func() bool { return p.within(steps, func() bool { return s.prove(0) }) }
-	return s.eachCase(func() bool {
-		// A first node beside the call makes for a different hypothesis.
-		return induct() || directly() || slices.ContainsFunc(p.lines(IsInductive), func(l logic.Line) bool {
-			return p.host.Try(func() bool { return s.split(l, func() bool { return directly() || induct() }) })
-		})
+func (s *search) byInduction(steps int) bool {
+	// A first node beside the call makes for a different hypothesis.
+	return s.inductOnAny(steps) || slices.ContainsFunc(s.lines(IsInductive), func(l logic.Line) bool {
+		return s.host.Try(func() bool { return s.split(l, func() bool { return s.somehow(steps) }) })
 	})
+}
+
+// somehow proves the judgment by cases, or else by another induction.
+func (s *search) somehow(steps int) bool { return s.within(steps, s.cases) || s.inductOnAny(steps) }
+
+func (s *search) inductOnAny(steps int) bool {
+	calls := s.lines(IsInductive)
+	if slices.ContainsFunc(calls, func(l logic.Line) bool { return whole(s.c.Formula(l).Def) != s.c.Formula(l).Def }) {
+		return false // a claim cannot speak of a stage
+	}
+	return slices.ContainsFunc(calls, func(l logic.Line) bool { return s.inductOn(l, steps) })
 }
 
 // inductOn tries the judgment as it is, and then more general forms: without the
@@ -142,7 +151,7 @@ func (p *Prover) byInduction(steps int) bool {
 // other mentions of their variables. Such things seldom hold of the smaller call.
 func (s *search) inductOn(l logic.Line, steps int) bool {
 	goal, at := s.c.Goal()
-	call, right := s.stated(l), placed(s.normal(goal), at)
+	call, right := s.normal(s.c.Formula(l)), placed(s.normal(goal), at)
 	var rest []*formulae.Formula
 	for _, other := range s.lines(anyFormula) {
 		if other != l {
@@ -158,8 +167,8 @@ func (s *search) inductOn(l logic.Line, steps int) bool {
 		return f.Mentions(func(v *formulae.Var) bool { return slices.Contains(roots, v) })
 	})
 	try := func(call, right *formulae.Formula, facts []*formulae.Formula) bool {
-		lemma := lemmaOf(claimOf(formulae.Star(slices.Concat([]*formulae.Formula{call}, rest, facts)...), right))
-		return s.establish(lemma, steps) && s.forward(lemma, nil, func() bool { return s.prove(0) })
+		lemma := lemmaOf(claimOf(formulae.Star(slices.Concat([]*formulae.Formula{placed(call, s.c.Place(l))}, rest, facts)...), right))
+		return s.establish(lemma, steps, func(s *search) bool { return s.somehow(steps / 2) }) && s.forward(lemma, nil, s.cases)
 	}
 	if try(call, right, facts) || len(others) < len(facts) && try(call, right, others) || len(others) > 0 && try(call, right, nil) {
 		return true
@@ -194,4 +203,3 @@ func (p *Prover) facts() (facts []*formulae.Formula) {
 	}
 	return facts
 }
-

@@ -18,8 +18,9 @@ type match struct {
 	finish func(rest []*goal) bool // is given the facts that are still open
 	effort int                     // how many more goals may be tried
 
-	guessing bool  // whether open facts and one call may be left unproved
+	guessing bool  // whether open facts, one call and one cell may be left unproved
 	residue  *goal // that call
+	hole     *goal // that cell
 
 	failures map[failure]bool
 	unequal  map[[2]*formulae.Var]bool
@@ -172,7 +173,7 @@ func (m *match) derive(g *goal, rest []*goal) bool {
 		return m.divide(g, rest, &logic.Move{Rule: logic.Fold}, m.c.Body(f))
 	}
 	m.blame(g.at, nil)
-	return m.byLine(g, func() bool { return m.solve(rest) })
+	return m.byLine(g, func() bool { return m.solve(rest) }) || m.guessing && m.leaveHole(g, rest)
 }
 
 // attempt takes back the values that try gives to unknowns, unless it succeeds.
@@ -198,10 +199,12 @@ func newGoal(f *formulae.Formula, at formulae.Term) *goal {
 }
 
 // branch gives a goal its parts.
-func (g *goal) branch(move *logic.Move, parts ...*formulae.Formula) {
+func (g *goal) branch(move *logic.Move, parts ...*formulae.Formula) { g.branchAt(g.at, move, parts...) }
+
+func (g *goal) branchAt(at formulae.Term, move *logic.Move, parts ...*formulae.Formula) {
 	g.move, g.lemma, g.parts = move, nil, make([]*goal, len(parts))
 	for i, f := range parts {
-		part := newGoal(f, g.at)
+		part := newGoal(f, at)
 		part.depth, part.stated, part.ground = g.depth, g.stated, g.ground && move == nil
 		if g.parts[i] = part; IsInductive(g.f) {
 			part.depth++
@@ -287,7 +290,7 @@ func (m *match) deriveCall(g *goal, rest []*goal) bool {
 			wanted++
 		}
 	}
-	if g.depth > m.taken+wanted+maxIdle || m.taken+wanted > len(m.free) {
+	if g.depth > m.taken+wanted+maxIdle || m.taken+wanted > len(m.free) && !m.guessing || m.taken+wanted > len(m.free)+1 {
 		return false
 	}
 	return m.byLemmas(g, rest) || m.divide(g, rest, &logic.Move{Rule: logic.Fold}, m.c.Body(g.f))
@@ -297,16 +300,13 @@ func (m *match) deriveCall(g *goal, rest []*goal) bool {
 const maxIdle = 3
 
 func (m *match) byLemmas(g *goal, rest []*goal) bool {
-	if !g.at.IsRoot() {
-		return false
-	}
 	if m.hypothesis != nil && m.byLemma(g, m.hypothesis, nil, rest) {
 		return true
 	}
 	call := m.normal(g.f.Apply(m.lookup))
 	for i := range m.free {
-		if h := &m.free[i]; !h.taken && IsInductive(h.Formula) && m.Related(h.Formula, call, m.isUnknown) {
-			for _, lemma := range m.Conjectures(h.Formula.Def, call) {
+		if h := &m.free[i]; !h.taken && IsInductive(h.Formula) && h.Place.IsRoot() == g.at.IsRoot() && m.Related(h.Formula, call, m.isUnknown) {
+			for _, lemma := range m.Conjectures(h.Formula, call, g.at) {
 				if m.byLemma(g, lemma, h, rest) {
 					return true
 				}
@@ -322,9 +322,9 @@ const maxStated = 2
 // byLemma derives a call from what a lemma asks for. If first is set, it is the
 // hypothesis for the first of that.
 func (m *match) byLemma(g *goal, lemma *Lemma, first *hypothesis, rest []*goal) bool {
-	return lemma.Concludes(g.f.Def) && m.attempt(func() bool {
+	return lemma.Concludes(g.f.Def, g.at) && m.attempt(func() bool {
 		args := m.declare(lemma.Vars)
-		if !m.align(lemma.Head.Substitute(lemma.Vars, args), g.f, false) {
+		if head := placed(lemma.Head, lemma.Place); !m.align(head.Substitute(lemma.Vars, args), placed(g.f, g.at), false) {
 			return false
 		}
 		m.ask(g, lemma, args)
@@ -341,7 +341,7 @@ func (m *match) ask(g *goal, lemma *Lemma, args []formulae.Arg) {
 	for i, need := range lemma.Needs {
 		parts[i] = need.Substitute(lemma.Vars, args)
 	}
-	g.branch(&logic.Move{Witnesses: args}, parts...)
+	g.branchAt(formulae.Root, &logic.Move{Witnesses: args}, parts...)
 	g.lemma = lemma
 	for i, part := range g.parts {
 		if part.kept = i >= len(parts)-lemma.Kept; lemma.stated {
