@@ -25,6 +25,7 @@ type line struct {
 	prev, next, group Line
 	members           int32 // of a group
 	slot              int32 // index in live, or -1
+	held              int32 // see Memory.Hold
 }
 
 type change struct {

@@ -66,6 +66,30 @@ func (m Memory) Store(l Line, run *formulae.Formula) {
 	h := m.get(l)
 	require(!m.glancing && IsRun(h.formula) && !IsReserve(h.formula) && m.Same(m.Size(h.formula), m.Size(run)), "Store: not a run of that size")
 	m.set(l, run, h.place)
+	m.lines[l].held = 0
+}
+
+// Hold marks a cell with a number for its value. Rules keep the mark on the
+// line, since they change only how the cell is described; Store removes it.
+func (m Memory) Hold(l Line, value int32) { m.edit(l).held = value }
+
+// Held returns the mark of a line that is one cell, or 0.
+func (m Memory) Held(l Line) int32 {
+	if !m.Has(l) || m.lines[l].held == 0 || !m.lines[l].formula.IsType() {
+		return 0
+	}
+	return m.lines[l].held
+}
+
+// Unpack returns the type of a value that has an existential one, with new variables.
+func (m Memory) Unpack(exists *formulae.Formula) *formulae.Formula { return m.open(exists) }
+
+// Coerces reports whether prove shows that every value of one type has another.
+func (m Memory) Coerces(have, want *formulae.Formula, prove func()) bool {
+	return m.premise(func() {
+		m.base, m.goal, m.at, m.jumping = len(m.live), want, m.newVar("cell", formulae.KindName).Term(), false
+		m.add(have, m.at, 0)
+	}, prove)
 }
 
 // Written records that a place has been written.

@@ -9,38 +9,6 @@ import (
 // equal reports whether Θ makes two formulae the same.
 func (c *Context) equal(f, g *formulae.Formula) bool { return f == g || f.EqualBy(g, c.Same) }
 
-// Subtype reports whether a cell of one type plainly has another too. Code
-// types and existentials that are not the same need a judgment of their own.
-func (c *Context) Subtype(have, want *formulae.Formula) bool {
-	c.Spend(1)
-	if want.Op == formulae.OpAny || c.equal(have, want) {
-		return true
-	}
-	below := func(part *formulae.Formula) bool { return c.Subtype(part, want) }
-	above := func(part *formulae.Formula) bool { return c.Subtype(have, part) }
-	switch {
-	case have.Op == formulae.OpCall && !have.Def.Recursive:
-		return below(c.Body(have))
-	case want.Op == formulae.OpCall && !want.Def.Recursive:
-		return above(c.Body(want))
-	case have.Op == formulae.OpChoice:
-		return all(have.Parts, below)
-	case want.Op == formulae.OpWith:
-		return all(want.Parts, above)
-	case want.Op == formulae.OpChoice && slices.ContainsFunc(want.Parts, above):
-		return true
-	case have.Op == formulae.OpWith:
-		return slices.ContainsFunc(have.Parts, below)
-	}
-	values := RangeOf(want)
-	if have.Op != formulae.OpSingle {
-		return values.Bounded && RangeOf(have).Within(values)
-	}
-	n := c.Normal(have.Term)
-	return values.Bounded && n.Head() == nil &&
-		(values == Words || c.AtMost(formulae.Number(values.Min), n) && c.AtMost(n, formulae.Number(values.Max)))
-}
-
 func all(parts []*formulae.Formula, holds func(*formulae.Formula) bool) bool {
 	return !slices.ContainsFunc(parts, func(part *formulae.Formula) bool { return !holds(part) })
 }

@@ -35,6 +35,10 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 			p.search(r.Hint)
 		case typing.Follow:
 			l = p.follow(r.Hint)
+		case typing.Cell:
+			l = p.cell(r.Place)
+		case typing.Repay:
+			l = p.repay()
 		case typing.Rescue:
 			l = p.rescue(r.Fault)
 		}
@@ -58,7 +62,7 @@ func (p *Prover) readable(place, size formulae.Term, keep bool) logic.Line {
 		}
 		return p.startAt(l, place, size)
 	case p.c.Formula(l).IsType():
-		p.reveal(l)
+		p.revealUnlessUnion(l)
 	}
 	if l != 0 && !keep && !p.covers(l, place, size) && size.Offset > p.c.Dialect.Word {
 		return p.widen(place, size)
@@ -187,16 +191,19 @@ func (p *Prover) uncover(place formulae.Term, find func() logic.Line) (found log
 			return found
 		}
 	}
-	return 0
+	return p.borrowFor(place, maxLoans, find)
 }
 
 // speaksOf reports whether a line mentions the last name of a term.
 func (p *Prover) speaksOf(l logic.Line, t formulae.Term) bool {
+	return p.mentions(p.c.Formula(l), t) || p.mentions(formulae.Operand(p.c.Place(l)), t)
+}
+
+func (p *Prover) mentions(f *formulae.Formula, t formulae.Term) bool {
 	head := t.Head()
-	is := func(v *formulae.Var) bool {
+	return head != nil && f.Mentions(func(v *formulae.Var) bool {
 		return v == head || v.Kind <= formulae.KindPlace && p.c.Normal(v.Term()).Head() == head
-	}
-	return head != nil && (p.c.Formula(l).Mentions(is) || p.c.Place(l).Mentions(is))
+	})
 }
 
 // rescue closes a judgment whose hypotheses contradict each other, or else
@@ -212,12 +219,22 @@ func (p *Prover) rescue(fault *typing.Fault) logic.Line {
 	if fault.Kind == typing.Mismatch && p.Mismatch != nil {
 		subjects = p.Mismatch.subjects()
 	}
-	if fault.Kind == typing.Undetermined {
-		if l := p.readable(fault.Place, one, true); l != 0 && p.c.Formula(l).Op == formulae.OpChoice {
+	if fault.Kind == typing.Undetermined || fault.Kind == typing.Mismatch && len(subjects) > 0 {
+		if l := p.unionAt(subjects[0], fault.Kind == typing.Undetermined); l != 0 {
 			return l
 		}
 	}
 	return p.choiceFor(fault, subjects)
+}
+
+// unionAt returns the choice that describes the cell at a place, or 0. Unless
+// it is insistent, it passes over a type whose cases never end.
+func (p *Prover) unionAt(place formulae.Term, insistent bool) logic.Line {
+	if l := p.find(place, one); l != 0 && (p.hasCases(l) || insistent && standsFor(formulae.OpChoice, p.c.Formula(l))) {
+		p.reveal(l)
+		return l
+	}
+	return p.choiceAt(place)
 }
 
 // follow folds or unfolds the call that a hint names.

@@ -226,13 +226,22 @@ func (p *Prover) reveal(l logic.Line) {
 	}
 }
 
+// revealUnlessUnion is reveal, except that a union keeps its name too.
+func (p *Prover) revealUnlessUnion(l logic.Line) {
+	if f := p.c.Formula(l); f.Op == formulae.OpExists || f.Op == formulae.OpCall && !standsFor(formulae.OpChoice, f) {
+		p.reveal(l)
+	}
+}
+
 // maxUnfoldings stops a definition that leads straight back to itself.
 const maxUnfoldings = 1 << 20
 
 // isCode reports whether a type is a code type, or the name of one.
-func isCode(f *formulae.Formula) bool {
+func isCode(f *formulae.Formula) bool { return standsFor(formulae.OpCode, f) }
+
+func standsFor(op formulae.Op, f *formulae.Formula) bool {
 	for i := 0; f.Op == formulae.OpCall && i < maxUnfoldings; i++ {
 		f = f.Def.Body
 	}
-	return f.Op == formulae.OpCode
+	return f.Op == op
 }

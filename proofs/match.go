@@ -119,7 +119,7 @@ func (m *match) solve(pending []int32, then func() bool) bool {
 			return m.c.Closed() || then()
 		}
 		if len(m.bindings) == bound {
-			return m.guess(pending, then)
+			return m.lend(pending, then) || m.guess(pending, then)
 		}
 	}
 }

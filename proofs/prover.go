@@ -33,6 +33,7 @@ type Prover struct {
 	current   *match   // the one for this judgment, or nil
 	asking    bool     // whether the prover, and not a rule, is asking about arithmetic
 	premise   func()
+	debts     []debt       // of the instruction that is being typed
 	scratch   []logic.Line // for a list that is used at once
 }
 
@@ -174,7 +175,7 @@ func (p *Prover) project(l logic.Line, side int) {
 // Reset readies the prover for a context that is about to start afresh.
 func (p *Prover) Reset() {
 	p.Steps, p.Mismatch, p.index.lines = p.Steps[:0], nil, nil
-	p.depth, p.current, p.asking = 0, nil, false
+	p.depth, p.current, p.asking, p.debts = 0, nil, false, nil
 }
 
 // Knows reports whether a fact follows from the context, and records nothing.

@@ -113,7 +113,7 @@ func (s sample) test(t *testing.T) {
 }
 
 // programs are all the files whose comments say what is due.
-var programs = []string{"../testdata/cases/*/core/*.tal", "../testdata/cases/x86/infer/*.tal", "../testdata/programs/*.tal"}
+var programs = []string{"../testdata/cases/*/core/*.tal", "../testdata/cases/minikam/data/*.tal", "../testdata/cases/x86/infer/*.tal", "../testdata/programs/*.tal"}
 
 func TestPrograms(t *testing.T) {
 	for _, s := range samples(t, programs...) {

@@ -15,7 +15,7 @@ var Set = &machine.InstructionSet{
 		Name:      "x86",
 		Word:      8,
 		Registers: registers,
-		Atoms:     []*formulae.Var{formulae.NewAtom("heap")},
+		Atoms:     []*formulae.Var{heap},
 		Guard:     4096,
 	},
 	Step:         step,
@@ -23,12 +23,16 @@ var Set = &machine.InstructionSet{
 	Format:       format,
 	Entry:        entry(),
 	Convention:   systemV,
+	Heap:         heap,
 	StackPointer: RSP,
 }
 
 var registers = formulae.NewRegisters(registerNames[machine.Word]...)
 
+var heap = formulae.NewAtom("heap")
+
 var systemV = &machine.Convention{
+	Arguments:   []machine.Register{RDI, RSI, RDX, RCX, R8, R9},
 	CalleeSaved: []machine.Register{RBX, RBP, R12, R13, R14, R15},
 	Result:      RAX,
 	Alignment:   16,

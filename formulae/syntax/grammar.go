@@ -88,11 +88,17 @@ type lemma struct {
 type signature struct {
 	Variables []*variable   `parser:"('forall' @@ (',' @@)* '.')*"`
 	Requires  []*expression `parser:"( 'requires' '{' @@ '}'"`
+	Stack     []*expression `parser:"| 'stack' '{' @@ '}'"`
 	Ensures   []*expression `parser:"| 'ensures' '{' @@ '}')*"`
 }
 
 type witnesses struct {
 	List []*witness `parser:"'with' @@ (',' @@)*"`
+}
+
+type sharing struct {
+	Register token         `parser:"@Word"`
+	Fields   []*expression `parser:"'[' @@ (',' @@)* ']'"`
 }
 
 type witness struct {
@@ -106,6 +112,7 @@ type productions struct {
 	Lemma     *lemma     `parser:"| @@"`
 	Witnesses *witnesses `parser:"| @@"`
 	Signature *signature `parser:"| '2' @@"`
+	Sharing   *sharing   `parser:"| '3' @@"`
 }
 
 var grammar = sync.OnceValue(func() *participle.Parser[productions] {

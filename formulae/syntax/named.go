@@ -83,13 +83,17 @@ func (r *resolver) constructed(a *atom) *formulae.Formula {
 		if len(a.Arguments) < 2 {
 			panic(errorAt(a.Start, WrongArguments, `"ref" takes a region and at least one type`))
 		}
-		f := &formulae.Formula{Op: formulae.OpRef, Term: r.termOfKind(a.Arguments[0], formulae.KindName)}
-		for _, e := range a.Arguments[1:] {
-			f.Parts = append(f.Parts, r.argument(e, formulae.KindType).Formula)
-		}
-		return f
+		return r.ref(r.termOfKind(a.Arguments[0], formulae.KindName), a.Arguments[1:])
 	}
 	return nil
+}
+
+func (r *resolver) ref(region formulae.Term, fields []*expression) *formulae.Formula {
+	f := &formulae.Formula{Op: formulae.OpRef, Term: region}
+	for _, e := range fields {
+		f.Parts = append(f.Parts, r.argument(e, formulae.KindType).Formula)
+	}
+	return f
 }
 
 func (r *resolver) call(a *atom, def *formulae.Def) *formulae.Formula {

@@ -3,6 +3,8 @@
 package syntax
 
 import (
+	"strings"
+
 	"github.com/talcheck/tal/formulae"
 )
 
@@ -63,14 +65,27 @@ func (s *Scope) Lemma(text Text) (Lemma, error) {
 type Signature struct {
 	Vars              []*formulae.Var
 	Requires, Ensures *formulae.Formula
+	Stack             *formulae.Term // the sum of any clauses "stack { n }"
 }
 
 // Signature reads what follows the name of a proc.
 func (s *Scope) Signature(text Text) (Signature, error) {
 	return resolve(s, text, func(r *resolver, tree *signature) Signature {
 		vars := r.bind(tree.Variables)
-		return Signature{vars, formulae.Star(r.formulae(tree.Requires)...), formulae.Star(r.formulae(tree.Ensures)...)}
+		return Signature{vars, formulae.Star(r.formulae(tree.Requires)...), formulae.Star(r.formulae(tree.Ensures)...), r.stackSize(tree.Stack)}
 	})
+}
+
+func (r *resolver) stackSize(clauses []*expression) *formulae.Term {
+	if clauses == nil {
+		return nil
+	}
+	var size formulae.Term
+	for _, clause := range clauses {
+		size = size.Add(r.termOfKind(clause, formulae.KindInteger))
+	}
+	size.Times(-1) // so that an overflow is found here
+	return &size
 }
 
 // A Witness says what a variable stands for.
@@ -96,6 +111,17 @@ func (s *Scope) Witnesses(text Text, vars []*formulae.Var) ([]Witness, error) {
 			list = append(list, Witness{v, r.argument(w.Value, v.Kind)})
 		}
 		return list
+	})
+}
+
+// Share reads "REG [τ1, ...]", and returns it as ref(REG, τ1, ...).
+func (s *Scope) Share(text Text) (*formulae.Formula, error) {
+	return resolve(s, text, func(r *resolver, tree *sharing) *formulae.Formula {
+		register := s.registers[strings.ToLower(tree.Register.Value)]
+		if register == nil {
+			panic(unknown(tree.Register, "%s is not a whole register", func() []string { return names(s.registers) }))
+		}
+		return r.ref(register.Term(), tree.Fields)
 	})
 }
 

@@ -10,6 +10,9 @@ import (
 func (t *Typist) size(width machine.Width) int64 { return min(int64(width), t.Dialect.Word) }
 
 func (t *Typist) Load(address machine.Value, width machine.Width) machine.Value {
+	if ref := t.ref(address); ref != nil {
+		return t.loadShared(address, ref, width)
+	}
 	place := t.reach(address)
 	if t.stack == 0 && t.belowStack(place) {
 		return t.spoilt(width, t.fetch(place, width), Undefined)
@@ -34,10 +37,10 @@ func (t *Typist) assemble(place formulae.Term, width machine.Width, keep bool) (
 	for done, size := int64(0), t.size(width); done < size; {
 		at, wanted := place.Plus(done), size-done
 		l := t.Guide.Answer(Request{Kind: Read, Keep: keep, Place: at, Size: formulae.Number(wanted)})
-		if !t.live(at, keep) || !t.Has(l) || logic.IsReserve(t.Formula(l)) {
+		if !t.live(at, keep) && !(keep && t.lentBeside(at, l)) || !t.Has(l) || logic.IsReserve(t.Formula(l)) {
 			return 0
 		}
-		if keep && t.Formula(l).Op == formulae.OpChoice {
+		if keep && t.Formula(l).Op == formulae.OpChoice && !t.Formula(l).IsType() {
 			t.fail(Fault{Kind: Undetermined, Place: at})
 		}
 		skipped, ok := t.Covers(l, at, formulae.Number(wanted))
@@ -48,7 +51,7 @@ func (t *Typist) assemble(place formulae.Term, width machine.Width, keep bool) (
 		if !ok {
 			return 0
 		}
-		piece := t.piece(l, at, skipped, wanted)
+		piece := t.piece(l, at, skipped, wanted, keep)
 		if done == 0 {
 			whole = piece
 		} else {
@@ -60,7 +63,7 @@ func (t *Typist) assemble(place formulae.Term, width machine.Width, keep bool) (
 }
 
 // piece returns the zero-extended contents of size places, skipped places into a run.
-func (t *Typist) piece(l logic.Line, at, skipped formulae.Term, size int64) machine.Value {
+func (t *Typist) piece(l logic.Line, at, skipped formulae.Term, size int64, keep bool) machine.Value {
 	run := t.Formula(l)
 	if logic.RangeOf(run).Bounded || run.Op == formulae.OpSingle {
 		t.Name(l)
@@ -71,6 +74,8 @@ func (t *Typist) piece(l logic.Line, at, skipped formulae.Term, size int64) mach
 	cellSize := t.Dialect.Width(cell)
 	switch offset, constant := skipped.Constant(); {
 	case run.Op == formulae.OpJunk:
+	case keep && constant && run.IsType():
+		return t.Extract(t.contents(l, at), uint8(offset), width, false)
 	case size == cellSize && (run == cell || t.aligned(skipped, cellSize)):
 		v = t.valueOf(cell)
 		v.source = at
@@ -89,11 +94,16 @@ func (t *Typist) aligned(offset formulae.Term, k int64) bool {
 }
 
 func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Value) {
+	if ref := t.ref(address); ref != nil {
+		t.storeShared(address, ref, width, v)
+		return
+	}
 	place := t.reach(address)
 	if t.flat() && t.stack == 0 {
 		t.requireAboveStack(place, width)
 	}
 	t.update(place, width, v)
+	t.repay()
 	size := t.size(width)
 	if t.values[v].junk&bytesOf(width) == bytesOf(width) {
 		t.note(Erased, place, size)
@@ -125,12 +135,12 @@ func (t *Typist) update(place formulae.Term, width machine.Width, v machine.Valu
 	switch run := t.cell(v, width); {
 	case ok && t.Formula(l).Op == formulae.OpArray:
 		element := t.Formula(l).Body()
-		cut := element.Op == formulae.OpInt || element.Op == formulae.OpNarrow || element.Op == formulae.OpAny
-		if !t.Recasts(run, element) || !cut && (size.Offset != t.Dialect.Width(element) || !t.aligned(skipped, size.Offset)) {
+		if !t.keeps(run, element, false) && !(size.Offset == t.Dialect.Width(element) && t.aligned(skipped, size.Offset) && t.keeps(run, element, true)) {
 			t.fail(Fault{Kind: WrongElement, Place: place, Value: t.describe(v), Type: element})
 		}
 	case ok && t.Same(t.Size(t.Formula(l)), size):
 		t.Memory.Store(l, run)
+		t.mark(l, v)
 	default:
 		t.refuse(place, width, true)
 	}

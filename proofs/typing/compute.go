@@ -29,6 +29,9 @@ func (t *Typist) Compute(op machine.Op, width machine.Width, a, b machine.Value)
 		if result, ok := t.computeOnAddresses(op, a, b); ok {
 			return t.exactly(result)
 		}
+		if moved := t.moveRef(op, a, b); moved != 0 {
+			return moved
+		}
 	}
 	if xOK {
 		a = b

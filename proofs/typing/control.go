@@ -68,6 +68,9 @@ func (t *Typist) fits(precondition *formulae.Formula) bool {
 }
 
 func (t *Typist) Jump(target machine.Value) {
+	if t.values[target].cases {
+		t.decide(target)
+	}
 	v := t.values[target]
 	if v.block > 0 && t.Hole() == nil {
 		t.next = Point{int(v.block - 1), Arriving, t.at.Pos}
@@ -114,6 +117,9 @@ func Reveal(c *logic.Context, typ *formulae.Formula) *formulae.Formula {
 }
 
 func (t *Typist) Label(block int) machine.Value {
+	if data := t.Program.Blocks[block].Data; data != nil {
+		return t.static(data)
+	}
 	v := value{typ: t.Program.Blocks[block].Type, block: int32(block + 1)}
 	if v.typ == nil {
 		v.junk, v.cause = allBytes, Unannotated
@@ -135,6 +141,10 @@ func (t *Typist) Abort() { t.Stop() }
 func (t *Typist) hint(h *machine.Hint) {
 	if h.Kind == machine.Instantiate {
 		t.advice, t.advised = h, t.next.Pos
+		return
+	}
+	if h.Kind == machine.Share {
+		t.share(h)
 		return
 	}
 	t.Flush()

@@ -34,6 +34,7 @@ const (
 	NotOwned                      // Size places at Place
 	WrongElement                  // Value, written at Place in an array of Type
 	NoStack                       // the stack pointer would be Value
+	Overflow                      // a finite stack does not reach to Place
 	BelowStack                    // Place, written while the stack is not described
 	BadDivision                   // Fact is not known
 	Mismatch                      // the precondition of Block, of Value or of Hint does not hold
@@ -41,6 +42,12 @@ const (
 	FallsOff
 	Loop         // through Block, which has no annotation
 	Undetermined // which of several cases holds at Place
+	WrongField   // Value, written in a shared cell of Type; if Writing, over Size places of it
+	PastFields   // Size places, at the offset Place from a pointer of Type
+	SharedStack  // Place
+	NotShareable // Place is not owned
+	WrongShare   // Place holds Value, and is to be shared as Type
+	NotReturned  // the debt Type, seen from Place
 )
 
 func (t *Typist) fail(fault Fault) {
@@ -53,6 +60,7 @@ type Description struct {
 	Type     *formulae.Formula
 	Register *formulae.Var // a register that holds it, or nil
 	Origin   formulae.Pos  // the instruction that made or loaded it
+	Junk     uint8         // a bit for each byte that is junk
 	Cause    Cause         // why it is junk, if it is
 	Source   formulae.Term // the place that it was loaded from, or 0
 }
@@ -70,7 +78,7 @@ const (
 
 func (t *Typist) describe(handle machine.Value) Description {
 	v := &t.values[handle]
-	d := Description{Type: t.typeOf(handle), Origin: v.origin, Cause: v.cause, Source: v.source}
+	d := Description{Type: t.typeOf(handle), Junk: v.junk, Origin: v.origin, Cause: v.cause, Source: v.source}
 	for r, register := range t.Dialect.Registers {
 		if t.registers[r] == handle && (d.Register == nil || t.read == machine.Register(r)) {
 			d.Register = register
@@ -99,6 +107,7 @@ const (
 	Allocated                  // Size cells at Place
 	Created                    // the region Place
 	Ended                      // the region Place
+	Shared                     // Size places at Place
 )
 
 // Events returns what has happened to memory on this path, the oldest first.

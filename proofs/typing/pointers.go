@@ -9,6 +9,8 @@ import (
 // pageSize divides the address of every atom.
 const pageSize = 4096
 
+var null formulae.Term
+
 func (t *Typist) flat() bool { return t.Program.Set.Regions == nil }
 
 // address returns the place that a value must be.
@@ -21,6 +23,9 @@ func (t *Typist) address(v machine.Value) formulae.Term {
 }
 
 func (t *Typist) Offset(address machine.Value, n int64) machine.Value {
+	if moved := t.shift(address, n); moved != 0 {
+		return moved
+	}
 	place := t.address(address)
 	if !t.isPlace(place) {
 		t.fail(Fault{Kind: NoAddress, Value: t.describe(address)})
@@ -38,8 +43,10 @@ func (t *Typist) computeOnAddresses(op machine.Op, a, b machine.Value) (result f
 	switch {
 	case op.IsComparison() && xOK && yOK:
 		return t.compareAddresses(op, x, y), true
+	case (op == machine.Equal || op == machine.NotEqual) && (yOK && y == null && t.pointsAtField(a) || xOK && x == null && t.pointsAtField(b)):
+		return formulae.Number(op.Apply(machine.Word, 1, 0)), true
 	case op.IsComparison():
-		return t.Define(bit, nil), (xOK || t.codes(t.values[a].typ) != nil) && (yOK || t.codes(t.values[b].typ) != nil)
+		return t.Define(bit, nil), (xOK || t.comparable(t.values[a].typ, maxUnionDepth)) && (yOK || t.comparable(t.values[b].typ, maxUnionDepth))
 	case !xOK || !yOK:
 		return result, false
 	case x.Head() == nil && (op == machine.Add || op == machine.And):

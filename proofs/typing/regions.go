@@ -23,6 +23,16 @@ func (t *Typist) live(place formulae.Term, keep bool) bool {
 	return r.IsRoot() || r.Equal(t.Program.Set.Regions.Stack.Term()) || t.region(r, keep) != 0
 }
 
+// lentBeside is live for a region that is only lent, and must be separate from a line.
+func (t *Typist) lentBeside(place formulae.Term, l logic.Line) (live bool) {
+	if len(t.Statements()) == 0 || !t.Has(l) {
+		return false
+	}
+	run, start := t.Formula(l), t.Place(l)
+	t.Glance(func() { live = t.live(place, false) && t.Has(l) && t.Formula(l) == run && t.Place(l).Equal(start) })
+	return live
+}
+
 // region returns the line region(r), or 0.
 func (t *Typist) region(r formulae.Term, keep bool) logic.Line {
 	l := t.Guide.Answer(Request{Kind: Region, Keep: keep, Place: r})
@@ -67,6 +77,7 @@ func (t *Typist) EndRegion(v machine.Value) {
 	r, l := t.handle(v)
 	t.Lose(l)
 	t.Gain(formulae.Dead, r)
+	t.repay()
 	t.note(Ended, r, 0)
 }
 
@@ -76,6 +87,7 @@ func (t *Typist) Allocate(v machine.Value, n int64) machine.Value {
 	region := t.Formula(l)
 	t.Lose(l)
 	t.Gain(region, formulae.Root)
+	t.repay()
 	object := r.Child(t.NewVar("a", formulae.KindName).Term())
 	if n > 0 {
 		t.Gain(formulae.Junk(formulae.Number(n)), object)

@@ -22,7 +22,9 @@ func (t *Typist) SetRegister(r machine.Register, v machine.Value) {
 	}
 	t.registers[r] = v
 	t.written |= 1 << r
-	if typ := t.values[v].typ; typ != nil && !t.values[v].exact && hasCases(Reveal(t.Context, typ)) {
+	if t.values[v].cases {
+		t.hold(r, v)
+	} else if typ := t.values[v].typ; typ != nil && !t.values[v].exact && hasCases(Reveal(t.Context, typ)) {
 		t.reopen(r, typ)
 	}
 }
@@ -92,7 +94,7 @@ func (t *Typist) moveStack(v machine.Value) {
 	if t.Has(t.stack) && top.SameBase(t.Place(t.stack)) && top.Offset > t.Place(t.stack).Offset {
 		t.note(Released, top, 0)
 	}
-	if !ok || top.Head() == nil || !t.findStack(top) {
+	if guarded := t.stack != 0; !ok || top.Head() == nil || !t.findStack(top) && !t.moveOnFiniteStack(top, guarded) {
 		t.fail(Fault{Kind: NoStack, Value: t.describe(v), Place: top})
 	}
 }
@@ -109,7 +111,7 @@ func (t *Typist) keepStack() {
 // so are all in a program that never speaks of such a reserve.
 
 func (t *Typist) requireAboveStack(place formulae.Term, width machine.Width) {
-	if !t.hasStack() {
+	if !t.hasStack() || t.onFiniteStack() {
 		return
 	}
 	old := t.values[t.fetch(place, width)]
@@ -126,12 +128,13 @@ func (t *Typist) belowStack(place formulae.Term) bool {
 	return ok && top.SameBase(place) && place.Offset < top.Offset
 }
 
-// speaksOfStack reports whether more< occurs anywhere in a program.
+// speaksOfStack reports whether more< occurs anywhere in a program, or may in
+// another file that can exchange control with it.
 func speaksOfStack(p *machine.Program) bool {
 	var speaks func(*formulae.Formula) bool
 	speaks = func(f *formulae.Formula) bool {
 		return f != nil && (f.Op == formulae.OpMoreDown || f.Op == formulae.OpBelow || slices.ContainsFunc(f.Parts, speaks))
 	}
-	return p.Main >= 0 || slices.ContainsFunc(p.Blocks, func(b machine.Block) bool { return speaks(b.Type) }) ||
+	return p.Main >= 0 || slices.ContainsFunc(p.Blocks, func(b machine.Block) bool { return b.Linkage != machine.Private || speaks(b.Type) }) ||
 		slices.ContainsFunc(p.Defs, func(def *formulae.Def) bool { return speaks(def.Body) })
 }

@@ -46,6 +46,8 @@ const (
 	Prove                      // close the judgment, with the witnesses of Hint if it is set
 	Follow                     // any line, if Hint could be followed
 	Rescue                     // a choice whose cases may avoid Fault; or close the judgment
+	Cell                       // one cell with a type, at Place
+	Repay                      // give back what was borrowed; or the debt that cannot be
 )
 
 // A Typist checks the blocks of a program, one at a time.
@@ -60,14 +62,15 @@ type Typist struct {
 	Visit func(Point) bool
 
 	state
-	values     []value
-	operations []Operation // storage for definitions
-	events     []Event
-	followed   []int // the labels without annotation on this path
-	at, next   Point
-	branch     branch
-	hasStack   func() bool
-	read       machine.Register // the last one, for messages
+	values         []value
+	operations     []Operation // storage for definitions
+	events         []Event
+	followed       []int // the labels without annotation on this path
+	at, next       Point
+	branch         branch
+	hasStack       func() bool
+	hasFiniteStack func() bool
+	read           machine.Register // the last one, for messages
 }
 
 const maxRegisters = 16
@@ -98,7 +101,8 @@ const Arriving = -1
 // New returns a Typist that still needs a Guide, a Report, Fuel and a Solver.
 func New(program *machine.Program) *Typist {
 	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program,
-		hasStack: sync.OnceValue(func() bool { return speaksOfStack(program) })}
+		hasStack:       sync.OnceValue(func() bool { return speaksOfStack(program) }),
+		hasFiniteStack: sync.OnceValue(program.HasFiniteStack)}
 }
 
 // Block reports whether an annotated block is safe from every memory of its annotation.
@@ -110,7 +114,7 @@ func (t *Typist) Block(block int) bool {
 // Main reports whether the machine's initial layout may jump to main.
 func (t *Typist) Main() bool {
 	pos := t.Program.Blocks[t.Program.Main].Pos
-	return t.start(t.Program.Set.Entry.Body(), Point{t.Program.Main, Arriving, pos}, pos)
+	return t.start(t.Program.Entry().Body(), Point{t.Program.Main, Arriving, pos}, pos)
 }
 
 func (t *Typist) start(precondition *formulae.Formula, at Point, label formulae.Pos) bool {
@@ -229,6 +233,7 @@ func (t *Typist) rescue(at Point, fault *Fault) {
 	saved := t.snapshot()
 	t.Cases(choice, func() {
 		t.Guide.Answer(Request{Kind: Open, Line: choice})
+		defer t.refine(choice)()
 		t.run(at)
 		t.restore(&saved)
 	})

@@ -15,6 +15,8 @@ type value struct {
 	term  formulae.Term
 	exact bool
 	junk  uint8             // a bit for each byte
+	cases bool              // whether typ is a union
+	shift int32             // how many places past its first field a ref points
 	typ   *formulae.Formula // a type that says more than term does, or nil
 	block int32             // one more than the label that it surely is
 
@@ -70,12 +72,18 @@ func bytesRange(width machine.Width, signed bool) logic.Range {
 // term returns a value as an integer or a place, if it wholly is one.
 func (t *Typist) term(handle machine.Value) (formulae.Term, bool) {
 	v := &t.values[handle]
+	if v.cases {
+		return t.decide(handle)
+	}
 	return t.Normal(v.term), v.exact && v.junk == 0
 }
 
 // integer returns an integer whose low width bytes are the value's, if none is junk.
 func (t *Typist) integer(handle machine.Value, width machine.Width) (formulae.Term, bool) {
 	v := &t.values[handle]
+	if v.cases {
+		return t.decide(handle)
+	}
 	if v.term.Head() == nil {
 		return v.term, v.exact && v.junk&bytesOf(width) == 0
 	}
@@ -102,6 +110,8 @@ func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
 	switch v := &t.values[handle]; {
 	case v.junk != 0:
 		return formulae.Any
+	case v.shift != 0:
+		return t.shifted(v)
 	case v.typ != nil:
 		return v.typ
 	default:
@@ -110,7 +120,9 @@ func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
 }
 
 // valueOf returns what a cell's type says of its value.
-func (t *Typist) valueOf(cell *formulae.Formula) value {
+func (t *Typist) valueOf(cell *formulae.Formula) value { return t.valueWithin(cell, maxUnionDepth) }
+
+func (t *Typist) valueWithin(cell *formulae.Formula, depth int) value {
 	switch revealed := Reveal(t.Context, cell); {
 	case revealed.Op == formulae.OpAny:
 		return value{exact: true, junk: allBytes}
@@ -122,21 +134,26 @@ func (t *Typist) valueOf(cell *formulae.Formula) value {
 		return value{term: t.unknown(machine.Width(revealed.Width)), exact: true}
 	case logic.RangeOf(revealed).Bounded:
 		return value{term: t.Define(logic.RangeOf(revealed), nil), exact: true}
-	case revealed.Op == formulae.OpWith:
+	case revealed.Op == formulae.OpWith && depth > 0:
 		for _, side := range revealed.Parts {
-			if v := t.valueOf(side); v.exact && v.junk == 0 {
+			if v := t.valueWithin(side, depth-1); v.exact && v.junk == 0 {
 				return value{term: v.term, exact: true, typ: formulae.With(formulae.Single(v.term), cell)}
 			}
 		}
-	case revealed.Op == formulae.OpChoice && t.IsInteger(revealed):
-		n := t.unknown(machine.Word)
-		return value{term: n, exact: true, typ: formulae.With(formulae.Single(n), cell)}
+		if t.IsInteger(cell) {
+			n := t.unknown(machine.Word)
+			return value{term: n, exact: true, typ: formulae.With(formulae.Single(n), cell)}
+		}
+	case revealed.Op == formulae.OpChoice:
+		return value{typ: cell, cases: true}
+	case revealed.Op == formulae.OpExists && depth > 0:
+		return t.valueWithin(t.Unpack(revealed), depth-1)
 	}
 	return value{typ: cell}
 }
 
 func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class) machine.Value {
-	if _, ok := t.term(v); ok && class == machine.IsIntegerOrPlace {
+	if _, ok := t.term(v); (ok || t.ref(v) != nil) && class == machine.IsIntegerOrPlace {
 		return v
 	}
 	if _, ok := t.integer(v, width); !ok {
@@ -187,7 +204,7 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 		result.cause, result.origin, result.source = part.cause, part.origin, part.source
 	}
 	result.term, result.junk = t.combine(rest, shift, part.term, machine.Word), result.junk&^field|part.junk<<offset
-	result.typ, result.block = nil, 0
+	result.typ, result.block, result.exact, result.cases = nil, 0, true, false
 	return t.new(result)
 }
 

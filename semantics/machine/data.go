@@ -56,7 +56,7 @@ func (d *Data) Alignment() int64 {
 }
 
 // Facts returns what is true of the data at all times.
-func (d *Data) Facts() *formulae.Formula {
+func (d *Data) Facts() []*formulae.Formula {
 	facts := []*formulae.Formula{formulae.Aligned(d.Atom.Term(), d.Alignment())}
 	if d.Constant {
 		for _, p := range d.Pieces {
@@ -64,13 +64,13 @@ func (d *Data) Facts() *formulae.Formula {
 				Parts: []*formulae.Formula{formulae.Operand(formulae.Number(p.Count)), p.element()}})
 		}
 	}
-	return formulae.Star(facts...)
+	return facts
 }
 
 // Initially returns what is true of the data when the program starts.
 func (d *Data) Initially() *formulae.Formula {
 	if d.Constant {
-		return d.Facts()
+		return formulae.Star(d.Facts()...)
 	}
 	var runs []*formulae.Formula
 	for _, p := range d.Pieces {
@@ -85,7 +85,7 @@ func (d *Data) Initially() *formulae.Formula {
 		}
 		runs = append(runs, formulae.In(at, run))
 	}
-	return formulae.Star(d.Facts(), formulae.Adjacent(runs...))
+	return formulae.Star(append(d.Facts(), formulae.Adjacent(runs...))...)
 }
 
 // Statics returns the static data that the program defines or imports.

@@ -15,7 +15,10 @@ type Program struct {
 }
 
 // A Contract is the clauses of a proc, without the calling convention.
-type Contract struct{ Requires, Ensures *formulae.Formula }
+type Contract struct {
+	Requires, Ensures *formulae.Formula
+	Stack             *formulae.Term // the bytes of a finite stack, or nil for a reserve
+}
 
 // A Linkage is a label's standing among the files of a program.
 type Linkage uint8
@@ -29,6 +32,9 @@ const (
 
 // Defined reports whether the block's code or data is in this program.
 func (b *Block) Defined() bool { return b.Linkage < Imported }
+
+// HasCode reports whether the block is one to prove safe and to run.
+func (b *Block) HasCode() bool { return b.Defined() && b.Data == nil }
 
 // IsSymbol reports whether a name is one that C and the system's linker can use.
 func IsSymbol(name string) bool {
@@ -65,7 +71,7 @@ type Block struct {
 	Linkage Linkage
 	// Contract is what a proc's author wrote of its Type.
 	Contract *Contract
-	// Data is set if the label names static data, and has no code or Type.
+	// Data is set if the label names static data, and has no code. Nothing fits its Type.
 	Data *Data
 }
 
@@ -133,6 +139,7 @@ const (
 	Fold
 	Unfold
 	Instantiate // "jmp L with x = ..." is this hint, then the jump
+	Share       // "share REG [τ1, ...]", whose Formula is ref(REG, τ1, ...)
 )
 
 // A Witness says what a variable of a label's annotation stands for.

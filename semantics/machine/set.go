@@ -21,6 +21,8 @@ type InstructionSet struct {
 	// Regions is how regions are laid out. If it is nil there are none, and
 	// memory is flat: an address is a name under the root.
 	Regions *Regions
+	// Heap is the atom for the one region of flat memory, which never ends.
+	Heap *formulae.Var
 	// StackPointer points at the top of the stack. In flat memory it must
 	// stay just above a reserve, which a signal handler may overwrite.
 	StackPointer Register
@@ -28,6 +30,7 @@ type InstructionSet struct {
 
 // A Convention is a calling convention that keeps return addresses on the stack.
 type Convention struct {
+	Arguments   []Register
 	CalleeSaved []Register
 	Result      Register
 	Alignment   int64 // of the stack pointer before a call

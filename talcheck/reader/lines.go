@@ -2,6 +2,7 @@ package reader
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -145,6 +146,7 @@ type layout uint8
 const (
 	toBrace   layout = iota // up to its closing brace
 	infixed                 // while an operator ends a line or starts the next
+	quoting                 // like infixed, and passing over strings
 	inClauses               // while the next line starts a clause of a proc
 )
 
@@ -157,11 +159,11 @@ func (l layout) continues(sofar, text string, next int) bool {
 	ends := func(suffix string) bool { return strings.HasSuffix(sofar, suffix) }
 	starts := func(prefix string) bool { return strings.HasPrefix(text[next:], prefix) }
 	switch l {
-	case infixed:
+	case infixed, quoting:
 		return slices.ContainsFunc(infixes, ends) || slices.ContainsFunc(prefixes, ends) || slices.ContainsFunc(infixes, starts)
 	case inClauses:
 		word := wordAt(text, next).in(text)
-		return word == "requires" || word == "ensures" || startsAnnotation(text, next) ||
+		return word == "requires" || word == "ensures" || word == "stack" || startsAnnotation(text, next) ||
 			ends(",") || starts(",") || ends("forall") || ends("∀")
 	}
 	return true
@@ -193,6 +195,10 @@ func (l layout) extent(text string, start int) span {
 		}
 		if end == start {
 			start = i
+		}
+		if l == quoting && text[i] == '"' {
+			quoted, _ := strconv.QuotedPrefix(text[i:]) // a faulty one is found later
+			i += max(len(quoted)-1, 0)
 		}
 		end = i + 1
 	}

@@ -22,6 +22,7 @@ type linker struct {
 	hints         []occurrence
 	phrases       phrases
 	defs, lemmas  []syntax.Text
+	dataSize      int64
 
 	// Where the linker stands.
 	inBlock   bool
@@ -51,6 +52,7 @@ func (l *linker) link(ctx context.Context, chunks []*chunk) (all faults) {
 	l.closeProc()
 	l.closeBlock(false)
 	l.resolve(&l.local)
+	l.linkSymbols(chunks)
 	l.resolve(&l.global)
 	return slices.Concat(all, l.faults, l.local.faults, l.global.faults, l.declare(), l.annotate(ctx))
 }

@@ -23,6 +23,7 @@ type phrase struct {
 	first formulae.Pos
 
 	codeType *formulae.Formula // nil if it is a hint, or was not read
+	contract *machine.Contract
 	inner    func() *syntax.Scope
 	hint     machine.Hint
 	err      error
@@ -62,12 +63,12 @@ func (ps *phrases) add(kind itemKind, text syntax.Text, outer, target *phrase) o
 // annotate reads the phrases, and gives them to their blocks and hints.
 func (l *linker) annotate(ctx context.Context) faults {
 	for _, stage := range l.phrases.stages {
-		inParallel(ctx, stage, func(p *phrase) { p.err = p.read(l.program.Set, l.scope) })
+		inParallel(ctx, stage, func(p *phrase) { p.err = p.read(l.program, l.scope) })
 	}
 	var typeFaults, hintFaults faults
 	for i, o := range l.types {
 		if o.phrase != nil {
-			l.program.Blocks[i].Type = o.codeType
+			l.program.Blocks[i].Type, l.program.Blocks[i].Contract = o.codeType, o.contract
 			typeFaults.addSyntax(o.err, o.pos-o.first)
 		}
 	}
@@ -79,7 +80,8 @@ func (l *linker) annotate(ctx context.Context) faults {
 }
 
 // read finds p's meaning. It passes over p if a phrase that it needs is faulty.
-func (p *phrase) read(set *machine.InstructionSet, scope *syntax.Scope) (err error) {
+func (p *phrase) read(program *machine.Program, scope *syntax.Scope) (err error) {
+	set := program.Set
 	if p.outer != nil {
 		if p.outer.codeType == nil {
 			return nil
@@ -89,7 +91,9 @@ func (p *phrase) read(set *machine.InstructionSet, scope *syntax.Scope) (err err
 	text := syntax.Text{Pos: p.first, Body: p.text}
 	switch p.kind {
 	case labelItem:
-		if p.codeType = set.Entry; p.text != "" {
+		if p.text == "" {
+			p.codeType = program.Entry()
+		} else {
 			p.codeType, err = scope.CodeType(text)
 		}
 		p.inner = sync.OnceValue(func() *syntax.Scope { return scope.Bind(binder(p.codeType)) })
@@ -100,6 +104,7 @@ func (p *phrase) read(set *machine.InstructionSet, scope *syntax.Scope) (err err
 		}
 		proc := desugar(set, scope.Filler(), signature)
 		p.codeType, proc.codeType.Pos = proc.codeType, p.first
+		p.contract = &machine.Contract{Requires: signature.Requires, Ensures: signature.Ensures, Stack: signature.Stack}
 		p.inner = sync.OnceValue(func() *syntax.Scope { return scope.Imply(proc.hiddenNames()).Bind(signature.Vars) })
 	default:
 		p.hint, err = p.readHint(scope, text)
@@ -125,6 +130,9 @@ func (p *phrase) readHint(scope *syntax.Scope, text syntax.Text) (hint machine.H
 		}
 		hint.Kind = machine.Instantiate
 		return hint, err
+	case shareItem:
+		ref, err := scope.Share(text)
+		return machine.Hint{Kind: machine.Share, Formula: ref}, err
 	case foldItem:
 		hint.Kind = machine.Fold
 	case unfoldItem:

@@ -24,6 +24,8 @@ type proc struct {
 //
 //	forall l:N, f:F, ... { rsp[S(l)] * [aligned(l+8, 16)] * f * SAVED * REQUIRES
 //	    * (more< :: l[code { rsp[S(l+8)] * (more< :: l[_]) * f * SAVED * ENSURES }]) }
+//
+// With a stack of n bytes, "junk(l-n, n) *" stands for each "more< ::".
 func desugar(set *machine.InstructionSet, filler *formulae.Filler, signature syntax.Signature) proc {
 	registers := set.Dialect.Registers
 	l, f := formulae.NewVar("l", formulae.KindName), formulae.NewVar("f", formulae.KindFormula)
@@ -45,6 +47,9 @@ func desugar(set *machine.InstructionSet, filler *formulae.Filler, signature syn
 		return formulae.In(registers[set.StackPointer].Term(), formulae.Single(to))
 	}
 	stack := func(slot *formulae.Formula) *formulae.Formula {
+		if size := signature.Stack; size != nil {
+			return formulae.Star(formulae.In(top.Sub(*size), formulae.Junk(*size)), formulae.In(top, slot))
+		}
 		return formulae.Adjacent(formulae.MoreDown, formulae.In(top, slot))
 	}
 	frame := formulae.Star(kept...)

@@ -19,6 +19,9 @@ type chunk struct {
 	items  []item
 	blocks int // how many of the items start one
 	faults faults
+
+	symbols []symbol
+	exports []span
 }
 
 // An item is something for the linker.
@@ -37,14 +40,17 @@ const (
 	endItem
 	defItem
 	lemmaItem
+	dataItem
+	constItem
 	operandItem // the instruction has a label operand
 	assertItem
 	foldItem
 	unfoldItem
+	shareItem
 	withItem // the next instruction's operandItem follows it
 )
 
-var keywords = []string{"def", "lemma", "proc", "end", "assert", "fold", "unfold"}
+var keywords = []string{"def", "lemma", "data", "const", "extern", "foreign", "export", "proc", "end", "assert", "fold", "unfold", "share"}
 
 const chunkSize = 256 << 10
 
@@ -96,6 +102,14 @@ func (c *chunk) statement(word span) int {
 		return c.add(defItem, word, infixed.extent(text, int(word.start)))
 	case "lemma":
 		return c.add(lemmaItem, word, infixed.extent(text, int(word.start)))
+	case "data", "const":
+		return c.declaration(word, machine.Private)
+	case "extern":
+		return c.imported(word, machine.Imported)
+	case "foreign":
+		return c.imported(word, machine.Foreign)
+	case "export":
+		return c.exportList(word)
 	case "assert":
 		if next := skipSpace(text, after); strings.HasPrefix(text[next:], "{") {
 			return c.hint(assertItem, word, toBrace.extent(text, next))
@@ -104,6 +118,8 @@ func (c *chunk) statement(word span) int {
 		return int(infixed.extent(text, after).end)
 	case "fold":
 		return c.hint(foldItem, word, infixed.extent(text, after))
+	case "share", "Share", "SHARE":
+		return c.hint(shareItem, word, infixed.extent(text, after))
 	case "unfold":
 		return c.hint(unfoldItem, word, infixed.extent(text, after))
 	}

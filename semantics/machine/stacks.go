@@ -1,0 +1,88 @@
+package machine
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+)
+
+// HasFiniteStack reports whether some annotation has junk in place of a reserve
+// below the stack pointer. Only then may the program run on such a stack, and
+// its safety then assumes that signal handlers have a stack of their own.
+func (p *Program) HasFiniteStack() bool {
+	if p.Set.Regions != nil {
+		return false
+	}
+	survey := stackSurvey{register: p.Set.Dialect.Registers[p.Set.StackPointer]}
+	return slices.ContainsFunc(p.Hints, func(h Hint) bool { return h.Kind == Assert && survey.isFinite(h.Formula) }) ||
+		slices.ContainsFunc(p.Blocks, func(b Block) bool {
+			if b.Contract != nil {
+				return b.Contract.Stack != nil
+			}
+			return b.Type != nil && survey.isFinite(b.Type.Body())
+		})
+}
+
+// A stackSurvey finds the names that one precondition says something about.
+type stackSurvey struct {
+	register                *formulae.Var
+	pointers, junk, reserve []formulae.Term // where each points, starts or ends
+	unfolded                int
+}
+
+const maxUnfolded = 256
+
+func (s *stackSurvey) isFinite(precondition *formulae.Formula) bool {
+	s.pointers, s.junk, s.reserve, s.unfolded = s.pointers[:0], s.junk[:0], s.reserve[:0], 0
+	s.visit(precondition)
+	return slices.ContainsFunc(s.pointers, func(top formulae.Term) bool {
+		near := func(t formulae.Term) bool { return t.Head() == top.Head() }
+		below := func(t formulae.Term) bool { return near(t) && (!t.SameBase(top) || t.Offset <= top.Offset) }
+		return slices.ContainsFunc(s.junk, below) && !slices.ContainsFunc(s.reserve, near)
+	})
+}
+
+func (s *stackSurvey) visit(f *formulae.Formula) {
+	switch f.Op {
+	case formulae.OpIn, formulae.OpAt:
+		switch body := f.Body(); {
+		case f.Term.Head() == s.register && body.Op == formulae.OpSingle:
+			s.pointers = append(s.pointers, body.Term)
+		case body.Op == formulae.OpJunk:
+			s.junk = append(s.junk, f.Term)
+		case body.Op == formulae.OpBelow:
+			s.reserve = append(s.reserve, f.Term)
+		}
+	case formulae.OpCall:
+		if s.unfolded++; !f.Def.Recursive && s.unfolded <= maxUnfolded {
+			s.visit(f.Unfold())
+		}
+	case formulae.OpAdjacent:
+		s.visitRun(f.Parts)
+	case formulae.OpStar, formulae.OpWith, formulae.OpChoice, formulae.OpExists:
+		for _, part := range f.Parts {
+			s.visit(part)
+		}
+	}
+}
+
+// visitRun counts what starts a run as lying just below each later part.
+func (s *stackSurvey) visitRun(parts []*formulae.Formula) {
+	first := parts[0]
+	if first.Op == formulae.OpIn {
+		first = first.Body()
+	}
+	for _, part := range parts {
+		s.visit(part)
+		for part.Op == formulae.OpAdjacent {
+			part = part.Parts[0]
+		}
+		switch {
+		case part.Op != formulae.OpIn:
+		case first.Op == formulae.OpJunk:
+			s.junk = append(s.junk, part.Term)
+		case first.Op == formulae.OpMoreDown || first.Op == formulae.OpBelow:
+			s.reserve = append(s.reserve, part.Term)
+		}
+	}
+}
