@@ -200,6 +200,18 @@ func (t Term) Sub(u Term) Term { return t.AddTimes(-1, u) }
 // Times returns k*t, for an integer t.
 func (t Term) Times(k int64) Term { return Term{}.AddTimes(k, t) }
 
+// DividedBy returns t/k, for an integer t whose every constant k divides.
+func (t Term) DividedBy(k int64) Term {
+	if k == 1 {
+		return t
+	}
+	quotient := Number(t.Offset / k)
+	for _, m := range t.Sum() {
+		quotient = quotient.AddTimes(m.Factor/k, m.Var.Term())
+	}
+	return quotient
+}
+
 // AddTimes returns t+k*u, for an integer u.
 func (t Term) AddTimes(k int64, u Term) Term {
 	offset := add(t.Offset, multiply(k, u.Offset))

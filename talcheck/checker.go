@@ -88,7 +88,7 @@ func (c *checker) isInferred(block int) bool { return c.written.Blocks[block].Ty
 func (c *checker) checkBlocks(u infer.Unit) (diagnostics []diag.Diagnostic) {
 	var fault *diag.Diagnostic
 	for block := u.First; block < u.End; block++ {
-		if c.Blocks[block].Type != nil {
+		if c.Blocks[block].Type != nil && c.Blocks[block].HasCode() {
 			if !c.isInferred(block) && fault != nil {
 				diagnostics, fault = append(diagnostics, *fault), nil
 			}
@@ -153,9 +153,28 @@ func (c *checker) visit(at typing.Point) bool {
 
 func (c *checker) report(fault *typing.Fault) {
 	if c.fault == nil || fault.At.Pos < c.fault.Pos {
-		d := newExplainer(c).explain(fault)
+		d := newExplainer(c).explain(c.reenact(fault))
 		c.fault = &d
 	}
+}
+
+// reenact runs an instruction up to its fault again, if that is about a value
+// which it computes. The path ends there, so the context need not be put back.
+func (c *checker) reenact(fault *typing.Fault) (again *typing.Fault) {
+	if fault.Kind != typing.NotOwned && fault.Kind != typing.BadDivision || fault.At.Index == typing.Arriving {
+		return fault
+	}
+	in := &c.Blocks[fault.At.Block].Code[fault.At.Index]
+	if in.Opcode == machine.OpHint {
+		return fault
+	}
+	defer func() {
+		if again, _ = recover().(*typing.Fault); again == nil {
+			again = fault
+		}
+	}()
+	c.Set.Step(c.typist, in)
+	return fault
 }
 
 func (c *checker) unsatisfiable(block int) diag.Diagnostic {

@@ -10,33 +10,33 @@ import (
 	"github.com/talcheck/tal/proofs/typing"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/infer"
 )
 
 // An explainer turns one fault into a diagnostic, while the checker's context
 // is as the faulty instruction found it.
 type explainer struct {
 	*checker
-	printer formulae.Printer
-	d       diag.Diagnostic
-	here    string // "line 12"
+	printer   formulae.Printer
+	aliases   map[*formulae.Var]formulae.Term // see alias
+	spellings []string                        // pairs of an alias and its text
+	d         diag.Diagnostic
+	here      string // "line 12"
 }
 
 func newExplainer(c *checker) *explainer {
-	return &explainer{checker: c, printer: formulae.Printer{Dialect: c.Set.Dialect}}
+	return &explainer{checker: c, printer: formulae.Printer{Dialect: c.Set.Dialect}, aliases: map[*formulae.Var]formulae.Term{}}
 }
 
 func (e *explainer) explain(f *typing.Fault) diag.Diagnostic {
 	e.d.Pos, e.here = f.At.Pos, fmt.Sprintf("line %d", e.line(f.At.Pos))
 	switch f.Kind {
 	case typing.NoInteger:
-		e.wrongValue(diag.NotInteger, "an integer", f.Value)
+		e.noInteger(f)
 	case typing.NoAddress:
 		e.noAddress(f)
 	case typing.NoCode:
-		e.wrongValue(diag.NotCode, "a code label", f.Value)
-		if f.Value.Cause == typing.Unannotated {
-			e.d.Fix = "give the label an annotation, since it is called or used as a value"
-		}
+		e.noCode(f)
 	case typing.NoRegion:
 		e.wrongValue(diag.NotRegion, "a region", f.Value)
 	case typing.NoCondition:
@@ -49,6 +49,9 @@ func (e *explainer) explain(f *typing.Fault) diag.Diagnostic {
 		e.say(diag.WrongElement, "writes %s at %s, in an array whose cells must stay %s", e.value(f.Value.Type), e.term(f.Place), e.formula(f.Type))
 	case typing.NoStack:
 		e.noStack(f)
+	case typing.Overflow:
+		e.say(diag.StackOverflow, "moves the stack pointer to %s, past the end of its finite stack", e.term(f.Place))
+		e.d.Known = e.about(f.Place)
 	case typing.BelowStack:
 		e.say(diag.LostStack, "%s, which may lie below the stack pointer, where a signal handler can overwrite it", e.access(f))
 		e.d.Fix = "describe the stack in the annotation: rsp[S(l)] * (more< :: l[...])"
@@ -64,6 +67,8 @@ func (e *explainer) explain(f *typing.Fault) diag.Diagnostic {
 	case typing.Loop:
 		e.say(diag.NoAnnotation, "closes a loop through %s, which has no annotation", e.Blocks[f.Block].Name)
 		e.d.Fix = "annotate the label with what holds on every round"
+	default:
+		e.sharedOrLent(f)
 	}
 	return e.d
 }
@@ -85,8 +90,47 @@ func (e *explainer) wrongValue(code diag.Code, needed string, v typing.Descripti
 	if v.Register != nil {
 		holder = v.Register.Name + " holds"
 	}
-	e.say(code, "needs %s, but %s %s", needed, holder, e.value(v.Type))
+	if v.Register == nil && v.Source.Head() != nil {
+		holder = e.term(v.Source) + " holds"
+	}
+	e.say(code, "needs %s, but %s %s", needed, holder, e.described(v))
 	e.trace(v)
+}
+
+func (e *explainer) noInteger(f *typing.Fault) {
+	needed := "an integer"
+	if e.Blocks[f.At.Block].Code[f.At.Index].Operands[0].Kind == machine.Label {
+		needed = "an integer or a place to test"
+	}
+	e.wrongValue(diag.NotInteger, needed, f.Value)
+}
+
+func (e *explainer) noCode(f *typing.Fault) {
+	if f.Value.Cause == typing.Unannotated {
+		e.say(diag.NotCode, "uses a label that has no annotation, and so no type")
+		e.d.Fix = "give the label an annotation, since it is called or used as a value"
+		e.trace(f.Value)
+		return
+	}
+	from := e.typist.Normal(f.Value.Source)
+	if slot, ok := e.returnAddress(); ok && f.Value.Register == nil && from.SameBase(slot) && from.Offset != slot.Offset {
+		e.say(diag.NotCode, "takes its return address from %s, but that is at %s", e.term(from), e.term(slot))
+		e.d.Fix = fmt.Sprintf("add %d to the stack pointer before returning", slot.Offset-from.Offset)
+		return
+	}
+	e.wrongValue(diag.NotCode, "a code label", f.Value)
+}
+
+// returnAddress returns where the present proc's return address lies.
+func (e *explainer) returnAddress() (slot formulae.Term, ok bool) {
+	owner := &e.Blocks[e.block]
+	if !owner.Proc {
+		owner = infer.Owner(e.Program.Program, e.block)
+	}
+	if owner == nil || !owner.Proc {
+		return slot, false
+	}
+	return infer.Scope(owner)[0].Term(), true
 }
 
 func (e *explainer) noAddress(f *typing.Fault) {
@@ -105,66 +149,6 @@ func (e *explainer) junkCondition(f *typing.Fault) {
 	}
 	e.relate(e.typist.Since().Pos, "flags are junk from here until an instruction defines them")
 	e.d.Fix = "compare just before the branch"
-}
-
-// trace points at the lines that made a value what it is.
-func (e *explainer) trace(v typing.Description) {
-	junk := v.Type.Op == formulae.OpAny
-	switch source := e.typist.Normal(v.Source); {
-	case junk && v.Cause == typing.Truncated:
-		e.relate(v.Origin, "part of a pointer, a label or a value of unknown type is junk")
-	case junk && v.Cause == typing.Computed:
-		e.relate(v.Origin, "this computes on what is no integer, which gives junk")
-	case junk && v.Cause == typing.Unannotated:
-		e.relate(v.Origin, "this label has no annotation, and so no type")
-	case source.Head() == nil:
-		e.relate(v.Origin, "the value comes from here")
-	default:
-		if source.Head().Register == 0 {
-			e.relate(v.Origin, "it is loaded from %s here", e.term(source))
-		}
-		e.history(source)
-	}
-}
-
-// history points at the line that last changed a cell.
-func (e *explainer) history(place formulae.Term) {
-	name, since := e.term(place), e.typist.Since()
-	for _, event := range slices.Backward(e.typist.Events()) {
-		start := e.typist.Normal(event.Place)
-		if !start.SameBase(place) {
-			continue
-		}
-		overlaps := start.Offset < place.Offset+e.Set.Dialect.Word && place.Offset < start.Offset+event.Size
-		switch {
-		case event.Kind == typing.Stored && overlaps:
-			e.relate(event.Pos, "%s is written here", name)
-		case event.Kind == typing.Erased && overlaps:
-			e.relate(event.Pos, "%s is left holding junk here", name)
-		case event.Kind == typing.Allocated && overlaps:
-			e.relate(event.Pos, "%s is allocated here, and holds junk until it is written", name)
-		case event.Kind == typing.Released && place.Offset < start.Offset:
-			e.relate(event.Pos, "the stack pointer rises past %s here, which gives it back to the reserve", name)
-		default:
-			continue
-		}
-		return
-	}
-	if since.Kind == typing.Returned {
-		e.relate(since.Pos, "all that is known of %s is what this call promises", name)
-	} else {
-		e.relate(since.Pos, "all that is known of %s is what this annotation says", name)
-	}
-}
-
-// event returns the latest event of a kind at a place.
-func (e *explainer) event(kind typing.EventKind, at func(formulae.Term) bool) (typing.Event, bool) {
-	for _, event := range slices.Backward(e.typist.Events()) {
-		if event.Kind == kind && at(e.typist.Normal(event.Place)) {
-			return event, true
-		}
-	}
-	return typing.Event{}, false
 }
 
 // access says what an instruction does with memory.
@@ -214,6 +198,10 @@ func (e *explainer) notOwned(f *typing.Fault) {
 	if e.Set.Dialect.Word > 1 {
 		e.d.Needed = e.located(formulae.Junk(formulae.Number(f.Size)), f.Place)
 	}
+	if e.wasShared(f.Place) {
+		e.say(diag.NotOwned, "%s, which has been shared", e.access(f))
+		return
+	}
 	if object, ok := e.event(typing.Allocated, f.Place.SameBase); ok {
 		e.say(diag.NotOwned, "%s, but the object at %s has %s", e.access(f), e.term(object.Place), count(object.Size, "cell"))
 		e.relate(object.Pos, "it is allocated here")
@@ -221,7 +209,7 @@ func (e *explainer) notOwned(f *typing.Fault) {
 	}
 	e.say(diag.NotOwned, "%s, which this code is not known to own", e.access(f))
 	e.missingBound(f)
-	e.relate(e.typist.Since().Pos, "what it owns comes from here")
+	e.since("all that it owns")
 }
 
 // missingBound names the bound that would put an access inside an array.
@@ -229,19 +217,39 @@ func (e *explainer) missingBound(f *typing.Fault) {
 	for _, l := range e.typist.Lines() {
 		run := e.typist.Formula(l)
 		skipped, ok := f.Place.Distance(e.typist.Place(l))
-		if !ok || run.Op != formulae.OpArray && run.Op != formulae.OpJunk || skipped.Base == nil && run.Term.Base == nil {
+		if !ok || run.Op != formulae.OpArray && run.Op != formulae.OpJunk || skipped.Base == nil && run.Term.Base == nil && run.Op == formulae.OpJunk {
 			continue
 		}
 		bound := logic.Fact{A: skipped.Plus(f.Size), Op: formulae.OpLessEqual, B: e.typist.Size(run)}
 		side := "end after"
-		if e.prover.Knows(bound) {
-			bound, side = logic.Fact{Op: formulae.OpLessEqual, B: skipped}, "start before"
+		unwrapped := bound.A.Apply(func(v *formulae.Var) (formulae.Arg, bool) {
+			content, wraps := typing.Unwrapped(e.typist.Context, v)
+			return formulae.Arg{Term: content}, wraps
+		})
+		lower := logic.Fact{Op: formulae.OpLessEqual, B: skipped}
+		if !e.prover.Knows(lower) && (e.prover.Knows(bound) || e.prover.Knows(logic.Fact{A: unwrapped, Op: bound.Op, B: bound.B})) {
+			bound, side = lower, "start before"
 		}
 		e.say(diag.NotOwned, "%s, which may %s %s", e.access(f), side, e.located(run, e.typist.Place(l)))
-		e.d.Needed = e.fact(bound)
 		e.d.Known = lines(e.d.Known, e.factsAbout(bound))
+		if width := e.Set.Dialect.Width(logic.Element(run)); run.Op == formulae.OpArray {
+			bound = perElement(logic.Fact{A: e.readable(bound.A), Op: bound.Op, B: e.readable(bound.B)}, width)
+		}
+		e.d.Needed = e.fact(bound)
 		return
 	}
+}
+
+// perElement turns a bound in bytes into one in elements, if it can.
+func perElement(f logic.Fact, width int64) logic.Fact {
+	if !logic.Divides(width, f.A) || !logic.Divides(width, f.B) {
+		return f
+	}
+	f.A, f.B = f.A.DividedBy(width), f.B.DividedBy(width)
+	if f.A.Offset == 1 {
+		f.A.Offset, f.Op = 0, formulae.OpLess
+	}
+	return f
 }
 
 // pastGuard reports whether a place is in a reserve, which must then have refused it.
@@ -278,17 +286,6 @@ func (e *explainer) badDivision(f *typing.Fault) {
 		e.d.Fix = "extend the dividend first, with zero for div and its sign for idiv; idiv also overflows on the least integer and -1"
 	}
 	e.d.Needed, e.d.Known = e.fact(f.Fact), e.factsAbout(f.Fact)
-}
-
-// traceCell points at the lines that gave a cell or a register its contents.
-func (e *explainer) traceCell(place formulae.Term) {
-	if head := place.Head(); head != nil && head.Register != 0 {
-		if v, ok := e.typist.Origin(machine.Register(head.Register - 1)); ok {
-			e.trace(v)
-			return
-		}
-	}
-	e.history(place)
 }
 
 func count(n int64, noun string) string {

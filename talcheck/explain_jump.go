@@ -6,6 +6,7 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/proofs"
+	"github.com/talcheck/tal/proofs/derivation"
 	"github.com/talcheck/tal/proofs/typing"
 	"github.com/talcheck/tal/talcheck/diag"
 )
@@ -29,8 +30,12 @@ func (e *explainer) mismatch(f *typing.Fault, why *proofs.Mismatch) {
 		if e.restores(f, why) {
 			e.d.Fix = "restore " + why.Place.Head().Name + " before returning"
 		}
+	case proofs.Taken:
+		if derivation.IsRegister(why.Place) {
+			e.d.Fix = "mention the register where code { } is written: any that it does not mention there is filled in as junk"
+		}
 	case proofs.UnknownFact:
-		e.unknownFact(why)
+		e.unknownFact(jump, why)
 	case proofs.Missing:
 		e.traceRegion(why)
 	case proofs.Leak:
@@ -82,6 +87,9 @@ func (e *explainer) clause(why *proofs.Mismatch) (diag.Code, string) {
 		if len(why.Have) > 0 {
 			have = e.value(logic.Element(why.Have[0].Formula))
 		}
+		if v, ok := e.registerAt(why.Place); ok && len(why.Have) > 0 && why.Have[0].Formula.Op == formulae.OpAny && why == e.prover.Mismatch {
+			have = e.described(v)
+		}
 		return diag.WrongType, fmt.Sprintf("needs %s, but %s holds %s", need, e.term(why.Place), have)
 	case proofs.UnknownFact:
 		return diag.UnknownFact, fmt.Sprintf("needs %s, but that is not known here", need)
@@ -106,13 +114,17 @@ func (e *explainer) restores(f *typing.Fault, why *proofs.Mismatch) bool {
 		(why.Need.Op == formulae.OpVariable || head == e.Set.Dialect.Registers[e.Set.StackPointer])
 }
 
-func (e *explainer) unknownFact(why *proofs.Mismatch) {
+func (e *explainer) unknownFact(jump string, why *proofs.Mismatch) {
 	if why.Need.Op == formulae.OpFalse || why.Need.Op > formulae.OpAligned {
 		return
 	}
 	e.d.Known = e.factsAbout(logic.FactOf(why.Need))
-	if why.Need.Op == formulae.OpAligned && e.Set.Convention != nil {
-		e.d.Fix = fmt.Sprintf("keep the stack pointer a multiple of %d at a call; a proc starts 8 bytes below one", e.Set.Convention.Alignment)
+	if slot, ok := e.returnAddress(); ok && why.Need.Op == formulae.OpAligned && logic.FactOf(why.Need).A.SameBase(slot) {
+		alignment := e.Set.Convention.Alignment
+		if excess := (logic.FactOf(why.Need).A.Offset - e.Set.Dialect.Word) & (alignment - 1); why.Need.Term.Offset == alignment {
+			e.say(diag.UnknownFact, "%s with the stack pointer %d bytes off a multiple of %d", jump, excess, alignment)
+			e.d.Fix = fmt.Sprintf("lower the stack pointer by %d more first: a proc starts %d bytes below a multiple", excess, e.Set.Dialect.Word)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -34,11 +35,23 @@ Examples:
 
   talcheck examples/factorial.tal
   talcheck run examples/exchange.tal
-  talcheck run --unchecked faulty.tal
+  talcheck run --unchecked examples/faulty/dangling.tal
 
 Exit status: 0 yes, 1 no, 2 unreadable input or wrong usage, 3 undecided or past a limit.`
 
+func (c *commands) Validate() error {
+	if c.Budget <= 0 || c.Budget > 1<<30 {
+		return errors.New("--budget must be between 1 and 2^30")
+	}
+	return nil
+}
+
+// ballast is never touched, so it takes no memory. It spares a small heap from
+// being collected again and again.
+var ballast []byte
+
 func main() {
+	ballast = make([]byte, 16<<20)
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -24,7 +24,7 @@ func atLeast(t formulae.Term, floor int64) bound {
 		}
 	}
 	common = max(common, -common, 1)
-	return bound{divide(formulae.Term{Base: t.Base}, common), []int64{-floorDivide(t.Plus(-floor).Offset, common)}}
+	return bound{formulae.Term{Base: t.Base}.DividedBy(common), []int64{-floorDivide(t.Plus(-floor).Offset, common)}}
 }
 
 // fact returns form ≥ floor as people write it, with no negative factor.

@@ -140,19 +140,7 @@ func (l *lattice) solve(v *view) []formulae.Arg {
 				stride = m.Factor
 			}
 		}
-		values[k].Term = divide(rest, stride)
+		values[k].Term = rest.DividedBy(stride)
 	}
 	return values
-}
-
-// divide returns t/k, rounding each coefficient down.
-func divide(t formulae.Term, k int64) formulae.Term {
-	if k == 1 {
-		return t
-	}
-	quotient := formulae.Number(floorDivide(t.Offset, k))
-	for _, m := range t.Sum() {
-		quotient = quotient.AddTimes(m.Factor/k, m.Var.Term())
-	}
-	return quotient
 }

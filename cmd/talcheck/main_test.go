@@ -1,0 +1,125 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func command(t *testing.T, stdin string, args ...string) (status int, stdout, stderr string) {
+	var out, errs strings.Builder
+	status = run(t.Context(), args, strings.NewReader(stdin), &out, &errs)
+	return status, out.String(), errs.String()
+}
+
+const (
+	safe   = "machine minikam\nmain:\n\timmed1 7 ; café\n\thalt\n"
+	unsafe = "machine minikam\nf: { emp }\n    add\n    add\ng: { emp }\n    halt\n"
+)
+
+func TestStatusAndMessage(t *testing.T) {
+	for _, c := range []struct {
+		args, stdin    string
+		status         int
+		stdout, stderr string // what each starts with
+	}{
+		{"-", safe, 0, "-: ok, 2 instructions in 1 block\n", ""},
+		{"run -", safe, 0, "7\n", ""},
+		{"-", unsafe, 1, "-: rejected, 2 errors\n", "-:3:5: error[E201]: "},
+		{"run -", "machine minikam\nmain:\n halt\n", 1, "", "-:3:2: error[E201]: "},
+		{"run --unchecked -", "machine minikam\nmain:\n halt\n", 1, "", "-:3:2: error[E401]: "},
+		{"run --steps 5 -", "machine minikam\nmain:\n jmp main\n", 3, "", "-:3:2: error[E403]: "},
+		{"--budget 1 -", "machine minikam\nf: { " + strings.Repeat("top * ", 500) + "emp }\n halt\n", 3, "-: undecided", "-:3:2: error[E302]: "},
+		{"-", "", 2, "", "-:1:1: error[E101]: "},
+		{"-", "machine minikam\nmain:\n  hlt\n", 2, "", "-:3:3: error[E108]: "},
+		{"-", "machine minikam\nf: { " + strings.Repeat("(", 1_000_000), 2, "", "-:2:"},
+		{"no/such.tal", "", 2, "", "no/such.tal:1:1: error[E100]: "},
+		{"", "", 2, "", "talcheck: "},
+		{"--nonsense -", safe, 2, "", "talcheck: "},
+		{"--budget=-1 -", safe, 2, "", "talcheck: "},
+		{"--help", "", 0, "Usage: ", ""},
+	} {
+		status, stdout, stderr := command(t, c.stdin, strings.Fields(c.args)...)
+		starts := func(got, want string) bool { return strings.HasPrefix(got, want) && (want != "" || got == "") }
+		if status != c.status || !starts(stdout, c.stdout) || !starts(stderr, c.stderr) {
+			t.Errorf("talcheck %s < %.40q: got %d, %.200q, %.200q; want %d, %q, %q", c.args, c.stdin, status, stdout, stderr, c.status, c.stdout, c.stderr)
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	type record struct {
+		Line, Column int
+		Code         string
+	}
+	for text, want := range map[string][]record{safe: {}, unsafe: {{3, 5, "E201"}, {6, 5, "E201"}}} {
+		_, stdout, stderr := command(t, text, "--json", "-")
+		var got []record
+		if err := json.Unmarshal([]byte(stdout), &got); err != nil || stderr != "" {
+			t.Fatal(err, stderr)
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestFilesAsEditorsSaveThem(t *testing.T) {
+	for _, clean := range []string{safe, unsafe} {
+		var wide []byte
+		for _, unit := range utf16.Encode([]rune("\uFEFF" + clean)) {
+			wide = append(wide, byte(unit), byte(unit>>8))
+		}
+		wantStatus, wantOut, wantErr := command(t, clean, "-")
+		for _, saved := range []string{strings.ReplaceAll(clean, "\n", "\r\n"), "\uFEFF" + clean, string(wide), strings.TrimSpace(clean)} {
+			if status, stdout, stderr := command(t, saved, "-"); status != wantStatus || stdout != wantOut || stderr != wantErr {
+				t.Errorf("%q gives %d, %q, %q", saved, status, stdout, stderr)
+			}
+		}
+	}
+}
+
+// Each console block of the manual holds commands and their output, in which a
+// line "..." stands for any lines.
+func TestCommandsInTheManual(t *testing.T) {
+	root, _ := filepath.Abs("../..")
+	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
+	t.Chdir(t.TempDir()) // for what the commands write
+	for _, folder := range []string{"examples", "testdata"} {
+		if err := os.CopyFS(folder, os.DirFS(filepath.Join(root, folder))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	block, word := regexp.MustCompile("(?s)```console\n(.*?)```"), regexp.MustCompile(`'[^']*'|\S+`)
+	for _, page := range append(pages, filepath.Join(root, "README.md")) {
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range block.FindAllStringSubmatch(string(text), -1) {
+			for _, example := range regexp.MustCompile(`(?m)^\$ `).Split(match[1], -1)[1:] {
+				line, want, _ := strings.Cut(example, "\n")
+				args := word.FindAllString(strings.Replace(line, "go run ./cmd/talcheck", "talcheck", 1), -1)
+				for i, arg := range args {
+					args[i] = strings.Trim(arg, "'")
+				}
+				var got strings.Builder
+				run(t.Context(), args[1:], strings.NewReader(""), &got, &got)
+				if strings.Contains(got.String(), "error[E705]") {
+					t.Logf("skipped, for want of a C compiler: %s", line)
+					continue
+				}
+				pattern := strings.ReplaceAll(regexp.QuoteMeta(want), `\.\.\.`+"\n", `(?:.*\n)*`)
+				if args[0] != "talcheck" || !regexp.MustCompile(`\A`+pattern+`\z`).MatchString(got.String()) {
+					t.Errorf("%s: $ %s\ngot:\n%s\nwant:\n%s", filepath.Base(page), line, got.String(), want)
+				}
+			}
+		}
+	}
+}
