@@ -48,7 +48,7 @@ func (t *Typist) arrive(block int) {
 		}
 		return
 	}
-	if slices.Contains(t.followed, block) {
+	if t.at.Pos > b.Pos && slices.Contains(t.followed, block) { // every loop jumps backwards
 		t.fail(Fault{Kind: Loop, Block: block})
 	}
 	t.followed, t.next = append(t.followed, block), t.point(block, 0)
