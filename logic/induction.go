@@ -36,7 +36,8 @@ func (c *Context) Induct(claim *formulae.Formula, prove func()) *Theorem {
 		*c = outer
 	}()
 	*c = *newContext(outer.Dialect)
-	c.Fuel, c.Solver = outer.Fuel, outer.Solver
+	c.Fuel, c.Solver, c.nesting = outer.Fuel, outer.Solver, outer.nesting
+	c.nest()
 
 	parts := []*formulae.Formula{s.Left}
 	if s.Left.Op == formulae.OpStar && len(s.Left.Parts) > 0 {

@@ -61,10 +61,11 @@ type blame struct {
 	fact  *logic.Fact
 }
 
-const maxEffort = 4000
+// A match may try so many goals, and so many more for each line.
+const maxEffort, effortPerLine = 4000, 32
 
 func (s *search) newMatch() *match {
-	m := &match{search: s, unknowns: unknowns{theta: s.c}, effort: maxEffort, failures: map[failure]bool{}, unequal: map[[2]*formulae.Var]bool{}}
+	m := &match{search: s, unknowns: unknowns{theta: s.c}, effort: maxEffort + effortPerLine*len(s.c.Lines()), failures: map[failure]bool{}, unequal: map[[2]*formulae.Var]bool{}}
 	for _, l := range s.lines(anyFormula) {
 		m.free = append(m.free, hypothesis{Statement: logic.Statement{Formula: m.c.Formula(l), Place: m.c.Place(l)}, line: l})
 	}

@@ -34,12 +34,16 @@ func newSampler(s formulae.Sequent) *sampler {
 // refutes reports whether a heap that it finds in so many more steps satisfies the
 // left side and not the right.
 func (s *sampler) refutes(ctx context.Context, steps int) bool {
-	model := semantics.Model{Dialect: formulae.Plain, Bounds: semantics.Bounds{Steps: 20_000}}
+	model := semantics.Model{Dialect: formulae.Plain, Bounds: semantics.Bounds{Steps: evaluationSteps}}
 	for s.work = steps; s.work > 0 && len(s.left) > 0 && ctx.Err() == nil; {
 		state, ok := s.draw()
-		s.work -= 50 + 20*len(state.Memory)
+		s.work -= 50 + len(s.Vars) + 20*len(state.Memory)
 		satisfies := func(f *formulae.Formula) semantics.Verdict {
-			return model.Satisfies(state.Memory, f, semantics.Place{}, state.Valuation)
+			verdict := model.Satisfies(state.Memory, f, semantics.Place{}, state.Valuation)
+			if verdict == semantics.Unknown {
+				s.work -= evaluationSteps
+			}
+			return verdict
 		}
 		if ok && satisfies(s.Right) == semantics.No && satisfies(s.Left) == semantics.Yes {
 			return true
@@ -47,6 +51,8 @@ func (s *sampler) refutes(ctx context.Context, steps int) bool {
 	}
 	return false
 }
+
+const evaluationSteps = 20_000
 
 // A sketch is a heap whose locations and integers are not yet chosen.
 type sketch struct {
@@ -126,9 +132,11 @@ func (s *sampler) unfold(k sketch) (sketch, bool) {
 
 // coincidence returns a fact that relates a constant to another, or to what a cell mentions.
 func (s *sampler) coincidence(k sketch) induction.Arm {
-	loose := slices.DeleteFunc(slices.Clone(s.Vars), func(v *formulae.Var) bool {
-		return slices.ContainsFunc(k.cells, func(cell logic.Statement) bool { return k.find(cell.Place.Parent().Head()) == k.find(v) })
-	})
+	owned := map[*formulae.Var]bool{}
+	for _, cell := range k.cells {
+		owned[k.find(cell.Place.Parent().Head())] = true
+	}
+	loose := slices.DeleteFunc(slices.Clone(s.Vars), func(v *formulae.Var) bool { return owned[k.find(v)] })
 	if len(loose) == 0 {
 		return nil
 	}
