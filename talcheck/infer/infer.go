@@ -44,6 +44,7 @@ type Inferrer struct {
 
 	effort     Effort
 	thresholds []int64
+	filled     map[logic.Line]formulae.Term // see rejoin
 	labels     map[int]*label
 	earliest   int          // the first label that the last run has made stale
 	fault      formulae.Pos // the earliest fault of the present run, or 0

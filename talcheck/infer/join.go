@@ -94,7 +94,7 @@ func (j *joiner) pairAll() bool {
 		before, ok := len(pending), true
 		pending = slices.DeleteFunc(pending, func(i int) bool {
 			e := j.old.entries[i]
-			open := e.Place.Mentions(j.isOpen) || !e.Formula.IsType() && e.Formula.Mentions(j.isOpen)
+			open := e.Place.Mentions(j.isOpen) || !e.Formula.IsType() && !e.filled && e.Formula.Mentions(j.isOpen)
 			if open && !guess {
 				return false
 			}
@@ -113,6 +113,9 @@ func (j *joiner) pairAll() bool {
 func (j *joiner) pair(i int, open bool) bool {
 	t, e := j.typist, &j.shape.entries[i]
 	var l logic.Line
+	if e.filled {
+		return !open && j.pairFilled(e, &j.shape.entries[i+1])
+	}
 	if logic.IsRun(e.Formula) && !open {
 		place := t.Normal(e.Place.Apply(j.lookup))
 		if e.Formula.Op == formulae.OpBelow {
@@ -135,6 +138,29 @@ func (j *joiner) pair(i int, open bool) bool {
 	ok := !logic.IsRun(e.Formula) || logic.IsReserve(e.Formula) || j.weaken(i, l)
 	t.Lose(l)
 	return ok
+}
+
+// pairFilled takes the integers with which a run of junk now starts.
+func (j *joiner) pairFilled(filled, rest *entry) bool {
+	t := j.typist
+	start, whole := t.Normal(filled.Place.Apply(j.lookup)), rest.Formula.Term.Add(filled.Formula.Term).Apply(j.lookup)
+	var count formulae.Term
+	for !whole.Mentions(j.isOpen) {
+		l := j.runAt(start.Add(count), nil)
+		if noted, ok := j.filled[l]; ok {
+			count = count.Add(noted)
+			t.Gain(formulae.Junk(t.Formula(l).Term.Sub(noted)), start.Add(count))
+			t.Lose(l)
+			break
+		}
+		if l == 0 || !t.IsInteger(logic.Element(t.Formula(l))) || !t.AtMost(count.Add(t.Size(t.Formula(l))), whole) {
+			break
+		}
+		count = count.Add(t.Size(t.Formula(l)))
+		t.Lose(l)
+	}
+	j.bind(filled.Formula.Term.Sum()[0].Var, formulae.Arg{Term: count})
+	return true
 }
 
 // weaken makes an entry for a finite run include a line of the same size.

@@ -17,7 +17,9 @@ type linearizer struct {
 	masked    []*formulae.Var // and of masks
 }
 
-const maxLookedThrough, maxFacts = 64, 128
+const maxLookedThrough, maxFacts = 64, 96
+
+func (v *view) isOwn(u *formulae.Var) bool { return !slices.Contains(v.scope, u) }
 
 // linearize gives the typist's view its facts, and writes them and its rows in
 // as few variables as it can.
@@ -34,7 +36,9 @@ func linearize(v *view) *view {
 		l.pairRemainder(r)
 	}
 	for i := range v.facts {
-		l.solveEquation(v.facts[i])
+		if slices.ContainsFunc(v.rows, func(row formulae.Term) bool { return row.Mentions(v.isOwn) }) {
+			l.solveEquation(v.facts[i])
+		}
 	}
 	return v
 }
@@ -90,7 +94,7 @@ func isSmall(t formulae.Term) bool {
 // tested reports whether a fact says more of v than that it is a word.
 func (l *linearizer) tested(v *formulae.Var) bool {
 	is := func(u *formulae.Var) bool { return u == v }
-	return slices.ContainsFunc(l.Facts(), func(f logic.Fact) bool {
+	return slices.ContainsFunc(l.Facts()[max(0, len(l.Facts())-maxFacts):], func(f logic.Fact) bool {
 		return modest(f.A.Offset) && modest(f.B.Offset) && (f.A.Mentions(is) || f.B.Mentions(is))
 	})
 }

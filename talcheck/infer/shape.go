@@ -22,6 +22,7 @@ func (in *Inferrer) normalize(scope []*formulae.Var) {
 			}
 		}
 	}
+	in.filled = map[logic.Line]formulae.Term{}
 	computed := func(v *formulae.Var) bool { return v.Kind == formulae.KindInteger && !slices.Contains(scope, v) }
 	for _, l := range slices.Sorted(slices.Values(t.Lines())) {
 		switch {
@@ -45,20 +46,48 @@ func (in *Inferrer) dropRegion(status logic.Line) {
 }
 
 // rejoin makes one run of those from l on, up to a place that is not computed.
+// If the result is junk, it notes how many integer bytes that started with.
 func (in *Inferrer) rejoin(l logic.Line, computed func(*formulae.Var) bool) {
 	t := in.typist
 	start, end, _ := t.Bounds(l)
-	for seen := []logic.Line{l}; end.Mentions(computed); {
-		i := slices.IndexFunc(t.Lines(), func(next logic.Line) bool { return t.Place(next).Equal(end) && !slices.Contains(seen, next) })
-		if i < 0 {
+	lines := []logic.Line{l}
+	for end.Mentions(computed) {
+		next := in.runAt(end, lines)
+		if next == 0 {
 			return
 		}
-		seen = append(seen, t.Lines()[i])
-		_, end, _ = t.Bounds(t.Lines()[i])
+		lines = append(lines, next)
+		_, end, _ = t.Bounds(next)
 	}
-	if size, ok := end.Distance(start); ok && !size.Equal(t.Size(t.Formula(l))) {
+	size, ok := end.Distance(start)
+	if !ok || len(lines) == 1 {
+		return
+	}
+	junk := slices.IndexFunc(lines, func(l logic.Line) bool { return !t.IsInteger(logic.Element(t.Formula(l))) })
+	var filled formulae.Term
+	if junk > 0 {
+		filled, _ = t.Place(lines[junk]).Distance(start)
+	}
+	if junk < 0 || t.Formula(lines[junk]).Op != formulae.OpJunk {
 		in.prover.Run(start, size)
+		return
 	}
+	for _, l := range lines {
+		t.Lose(l)
+	}
+	in.filled[t.Gain(formulae.Junk(size), start)] = filled
+}
+
+// runAt returns a run that starts at a place, other than those seen, or 0.
+func (in *Inferrer) runAt(place formulae.Term, seen []logic.Line) (found logic.Line) {
+	t := in.typist
+	for _, l := range t.Lines() {
+		if f := t.Formula(l); t.Place(l).Equal(place) && logic.IsRun(f) && !logic.IsReserve(f) && !slices.Contains(seen, l) &&
+			(found == 0 || t.IsInteger(logic.Element(f))) {
+			found = l
+		}
+	}
+	return found
 }
 
 // sketch returns the strongest sketch of the typist's formula.
@@ -77,7 +106,8 @@ func (in *Inferrer) sketch(scope []*formulae.Var) *sketch {
 		}
 		return s.names[i].Arg(), true
 	}
-	var values []formulae.Term
+	var values, counts []formulae.Term
+	var filled []*formulae.Var
 	for _, l := range in.inOrder() {
 		f, e := t.Formula(l), entry{row: -1}
 		prev, _, _ := t.Links(l)
@@ -87,6 +117,12 @@ func (in *Inferrer) sketch(scope []*formulae.Var) *sketch {
 			e.row, values, f = len(values), append(values, value.Displacement()), withTerm(f, value.Sub(value.Displacement()))
 		}
 		e.Formula, e.Place = in.renamed(f, rename, scope), t.Place(l).Apply(rename)
+		if in.effort.thorough && f.Op == formulae.OpJunk && t.Dialect.Word > 1 && !e.linked {
+			count := formulae.NewVar("filled", formulae.KindInteger)
+			filled, counts = append(filled, count), append(counts, in.filled[l])
+			s.entries = append(s.entries, entry{Statement: logic.Statement{Formula: formulae.Array(count.Term(), byteCell), Place: e.Place}, row: -1, filled: true})
+			e.Formula, e.Place = formulae.Junk(e.Formula.Term.Sub(count.Term())), e.Place.Add(count.Term())
+		}
 		s.entries = append(s.entries, e)
 	}
 	for _, known := range t.Statements() {
@@ -100,6 +136,7 @@ func (in *Inferrer) sketch(scope []*formulae.Var) *sketch {
 			delete(state.names, v)
 		}
 	}
+	s.rigid, state.rows = append(s.rigid, filled...), append(state.rows, counts...)
 	for i := range s.entries {
 		if s.entries[i].row >= 0 {
 			s.entries[i].row += len(s.rigid)
@@ -108,6 +145,8 @@ func (in *Inferrer) sketch(scope []*formulae.Var) *sketch {
 	state.rows = append(state.rows, values...)
 	return in.generalize(s, nil, scope, false, linearize(state))
 }
+
+var byteCell = formulae.Narrow(1, false)
 
 // maxRows bounds the cells whose values are related to one another.
 const maxRows = 256

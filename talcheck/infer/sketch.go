@@ -36,6 +36,9 @@ type entry struct {
 	logic.Statement
 	row    int // or -1
 	linked bool
+	// filled marks the integer bytes that a loop has written at the start of a
+	// run of junk. Their number is a rigid variable, and the next entry is the rest.
+	filled bool
 }
 
 // formula returns a sketch as a precondition.
@@ -57,6 +60,9 @@ func (s *sketch) formula() *formulae.Formula {
 			cell := *f
 			cell.Term = f.Term.Add(s.rows[e.row])
 			f = &cell
+		}
+		if e.filled && s.rows[slices.Index(s.rigid, f.Term.Sum()[0].Var)] == (formulae.Term{}) {
+			continue
 		}
 		if chain = append(chain, located(f, e.Place)); i+1 == len(s.entries) || !s.entries[i+1].linked {
 			parts, chain = append(parts, formulae.Adjacent(chain...)), nil
