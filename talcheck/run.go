@@ -15,7 +15,10 @@ func (p *Program) Run(ctx context.Context, limits interp.Options) (result int64,
 	if p.Main < 0 {
 		return 0, []diag.Diagnostic{{Code: diag.NothingToRun, Message: "there is no main to run", Fix: "add a label or a proc named main"}}, nil
 	}
-	outcome := interp.Run(ctx, p.Program, limits)
+	return p.explainRun(ctx, interp.Run(ctx, p.Program, limits))
+}
+
+func (p *Program) explainRun(ctx context.Context, outcome interp.Outcome) (result int64, _ []diag.Diagnostic, _ error) {
 	d := diag.Diagnostic{Pos: outcome.Pos}
 	switch line := p.line(outcome.Pos); outcome.Status {
 	case interp.Halted:
@@ -24,6 +27,9 @@ func (p *Program) Run(ctx context.Context, limits interp.Options) (result int64,
 		return 0, nil, ctx.Err()
 	case interp.Aborted:
 		d.Code, d.Message = diag.RunAborted, fmt.Sprintf("aborted safely at step %d: line %d %s", outcome.Steps, line, outcome.Reason)
+	case interp.Left:
+		d.Code, d.Message = diag.NotProvided, fmt.Sprintf("line %d goes to %s, which is not in the program", line, outcome.Label.Name)
+		d.Fix = "the interpreter provides only malloc, free and write; use talcheck build for other foreign functions"
 	case interp.OutOfSteps:
 		d.Code, d.Message = diag.RunPastLimit, fmt.Sprintf("stopped at the step limit, still running after %d steps", outcome.Steps)
 		d.Fix = "raise the limit with --steps"

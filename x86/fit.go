@@ -45,7 +45,7 @@ func (p *parser) fitKind(i int, allowed kinds) {
 		}
 	case o.Kind != machine.Label:
 	case p.labelSyntax == labelRelative && allowed&isAddress == 0:
-		p.fail(p.starts[i], "only lea takes [rip+%s], because code is not data", p.label)
+		p.fail(p.starts[i], "only lea takes [rip+%s]; put the address in a register first", p.label)
 	case p.labelSyntax != labelRelative && allowed&isAddress != 0:
 		p.fail(p.starts[i], "write the address of a label as [rip+%s]", p.label)
 	case p.labelSyntax == labelOffset && allowed&isTarget != 0:

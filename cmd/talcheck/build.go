@@ -11,6 +11,7 @@ import (
 
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/link"
 	"github.com/talcheck/tal/talcheck/native"
 )
 
@@ -41,7 +42,7 @@ func (c *buildCommand) Run(s *session) error {
 	if !quiet {
 		s.records = []diag.Record{}
 	}
-	program, err := s.link(c.Files, linking{partial: c.Object || c.Output == ""})
+	program, err := s.link(c.Files, link.Options{Partial: c.Object || c.Output == ""})
 	if program == nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (c *buildCommand) Run(s *session) error {
 	defer stop()
 	products := c.products(s)
 	for _, p := range products {
-		if p.data, err = p.make(program.Program); err != nil {
+		if p.data, err = p.make(program.Code); err != nil {
 			s.report(diag.NewSource(c.Files[0], nil), buildFault(err))
 			return nil
 		}
@@ -62,7 +63,7 @@ func (c *buildCommand) Run(s *session) error {
 		}
 	}
 	if !quiet {
-		s.summarize("%s: built%s", products[0].name, assuming(program.Program))
+		s.summarize("%s: built%s", products[0].name, assuming(program.Code))
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ func (c *verifyCommand) Run(s *session) error {
 		source = diag.NewSource(c.Certificate, nil)
 	}
 	if s.report(source, diagnostics...) && err == nil {
-		s.summarize("%s: verified, %s in %s", c.File, count(program.Instructions(), "instruction"), count(len(program.Blocks), "block"))
+		s.summarize("%s: verified, %s", c.File, extent(program))
 	}
 	return err
 }

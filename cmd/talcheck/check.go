@@ -23,7 +23,7 @@ func (c *checkCommand) Run(s *session) error {
 		case err != nil:
 			return err
 		case safe:
-			s.summarize("%s: ok, %s in %s", name, count(program.Instructions(), "instruction"), count(len(program.Blocks), "block"))
+			s.summarize("%s: ok, %s", name, extent(program))
 		case diag.Status(faults) == diag.Undecided:
 			s.summarize("%s: undecided, %s", name, count(errorsIn(faults), "error"))
 		default:

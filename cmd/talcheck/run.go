@@ -3,17 +3,19 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/talcheck/tal/semantics/interp"
+	"github.com/talcheck/tal/talcheck/link"
 )
 
 type runCommand struct {
-	File      string `arg:"" help:"The program; - is standard input."`
-	Unchecked bool   `help:"Run without checking, to see where and why a rejected program gets stuck."`
-	Steps     int64  `help:"Stop after this many instructions." default:"${steps}" placeholder:"N"`
-	Memory    int64  `help:"Stop when the program's cells take this many MiB." default:"${memory}" placeholder:"MIB"`
+	Files     []string `arg:"" name:"file" help:"The files of one program; - is standard input."`
+	Unchecked bool     `help:"Run without checking, to see where and why a rejected program gets stuck."`
+	Steps     int64    `help:"Stop after this many instructions." default:"${steps}" placeholder:"N"`
+	Memory    int64    `help:"Stop when the program's cells take this many MiB." default:"${memory}" placeholder:"MIB"`
 }
 
 var runDefaults = kong.Vars{"steps": fmt.Sprint(interp.DefaultSteps), "memory": fmt.Sprint(interp.DefaultMemory >> 20)}
@@ -22,19 +24,31 @@ func (c *runCommand) Run(s *session) error {
 	if c.Steps <= 0 || c.Memory <= 0 || c.Memory >= 1<<40 {
 		return errors.New("--steps and --memory must be positive, and --memory less than 2^40")
 	}
-	program := s.read(c.File)
+	program, err := s.link(c.Files, link.Options{Unchecked: c.Unchecked})
 	if program == nil {
-		return nil
+		return err
 	}
-	if !c.Unchecked {
-		if safe, err := s.check(program); !safe {
-			return err
-		}
+	stdout := &lineEnder{Writer: s.stdout}
+	result, faults, err := program.Run(s.ctx, interp.Options{Steps: c.Steps, Memory: c.Memory << 20, Stdout: stdout, Stderr: s.stderr})
+	if stdout.midLine {
+		fmt.Fprintln(s.stdout)
 	}
-	result, diagnostics, err := program.Run(s.ctx, interp.Options{Steps: c.Steps, Memory: c.Memory << 20})
-	if s.report(program.Source, diagnostics...) && err == nil {
+	if s.reportFaults(faults); faults == nil && err == nil {
 		s.flush()
 		fmt.Fprintln(s.stdout, result)
 	}
 	return err
+}
+
+// A lineEnder notes whether a program's output leaves a line open.
+type lineEnder struct {
+	io.Writer
+	midLine bool
+}
+
+func (w *lineEnder) Write(text []byte) (int, error) {
+	if len(text) > 0 {
+		w.midLine = text[len(text)-1] != '\n'
+	}
+	return w.Writer.Write(text)
 }

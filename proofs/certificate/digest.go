@@ -43,7 +43,8 @@ func Digest(p *machine.Program) [sha256.Size]byte {
 			annotations[b.Type] = annotation
 		}
 		text = append(text[:0], annotation[:]...)
-		text.name(b.Name, bit(b.Proc), bit(b.RunsOn), len(b.Code))
+		text.name(b.Name, bit(b.Proc), bit(b.RunsOn), len(b.Code), int(b.Linkage))
+		text.data(b.Data)
 		for j := range b.Code {
 			text.instruction(&b.Code[j])
 		}
@@ -59,6 +60,20 @@ func (o *outline) name(name string, numbers ...int) {
 	*o = append(append(*o, name...), 0)
 	for _, n := range numbers {
 		*o = binary.AppendVarint(*o, int64(n))
+	}
+}
+
+func (o *outline) data(data *machine.Data) {
+	if data == nil {
+		return
+	}
+	o.name("data", bit(data.Constant), len(data.Pieces))
+	for _, p := range data.Pieces {
+		o.formula(p.Cell)
+		o.name("", int(p.Count), len(p.Values))
+		for _, value := range p.Values {
+			*o = binary.AppendVarint(*o, value)
+		}
 	}
 }
 

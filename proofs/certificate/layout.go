@@ -141,6 +141,9 @@ type names struct {
 func namesOf(p *machine.Program) names {
 	d := p.Set.Dialect
 	n := names{p, slices.Concat(d.Registers, d.Atoms), slices.Concat(d.Defs, p.Defs), map[*formulae.Def]int{}}
+	for _, data := range p.Statics() {
+		n.atoms = append(n.atoms, data.Atom)
+	}
 	for i, def := range n.defs {
 		n.defNumbers[def] = i
 	}

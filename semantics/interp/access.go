@@ -21,6 +21,8 @@ type area struct {
 	region         int32 // one more than the index of the region that it names or lies in, or 0
 	serial         int32 // of an area that the run made
 	addressable    bool
+	constant       bool // it is a program's constant data
+	allocated      bool // by malloc, and not yet freed
 }
 
 type extent struct{ start, end int64 }
@@ -79,7 +81,7 @@ func (m *Machine) checkAccess(at word, width machine.Width, verb string) {
 }
 
 func (m *Machine) checkWritable(at word, width machine.Width) {
-	if place := m.place(at); !m.options.Constants.Disjoint(semantics.JunkRun(place, m.places(width))) {
+	if place := m.place(at); m.areas[at.ref].constant || !m.options.Constants.Disjoint(semantics.JunkRun(place, m.places(width))) {
 		m.stop(Stuck, "writes %s, which is constant", place)
 	}
 }

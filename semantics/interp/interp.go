@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics"
@@ -31,6 +32,8 @@ type Options struct {
 	Reserve int64
 	// Constants are cells beside the memory, which may be read and not written.
 	Constants semantics.Memory
+	// Stdout and Stderr get what the foreign function write writes, unless nil.
+	Stdout, Stderr io.Writer
 }
 
 // A Status says whether and how a run has ended.
@@ -73,7 +76,9 @@ type Machine struct {
 	set     *machine.InstructionSet
 	options Options
 	flat    bool
-	stack   word // the place that holds the stack, unless memory is flat
+	finite  bool         // signal handlers have a stack of their own
+	statics map[int]word // the addresses of static data, by block
+	stack   word         // the place that holds the stack, unless memory is flat
 
 	block, index int // of the next instruction
 	code         []machine.Instruction
@@ -94,7 +99,9 @@ func Run(ctx context.Context, program *machine.Program, options Options) Outcome
 // Start returns a machine at main, in the initial layout. If there is no main,
 // it is stuck.
 func Start(program *machine.Program, options Options) *Machine {
-	return StartAt(program, program.Main, InitialLayout(program.Set), options)
+	m := StartAt(program, program.Main, InitialLayout(program.Set), options)
+	m.installStatics(false)
+	return m
 }
 
 // StartAt returns a machine at the start of a block. Registers that the memory
@@ -108,13 +115,16 @@ func StartAt(program *machine.Program, block int, memory semantics.Memory, optio
 			Memory:  cmp.Or(options.Memory, DefaultMemory),
 			Reserve: max(0, cmp.Or(options.Reserve, DefaultReserve)),
 
-			Constants: options.Constants,
+			Constants: options.Constants, Stdout: options.Stdout, Stderr: options.Stderr,
 		},
 		flat:      program.Set.Regions == nil,
+		finite:    program.HasFiniteStack(),
+		statics:   map[int]word{},
 		registers: make([]word, len(program.Set.Dialect.Registers)),
 		values:    make([]word, 1, 32),
 	}
 	m.install(semantics.Join(memory, options.Constants))
+	m.installStatics(true)
 	if block < 0 || block >= len(program.Blocks) {
 		m.outcome = Outcome{Status: Stuck, Reason: "has no main to start from"}
 	} else {
@@ -202,6 +212,10 @@ func (m *Machine) enter(block, index int) {
 
 func (m *Machine) runOn() {
 	b := &m.program.Blocks[m.block]
+	if !b.Defined() {
+		m.callOutside(b)
+		return
+	}
 	if b.RunsOn && m.block+1 < len(m.program.Blocks) {
 		m.enter(m.block+1, 0)
 		return

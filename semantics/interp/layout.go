@@ -123,6 +123,9 @@ func (m *Machine) Memory() (memory semantics.Memory) {
 	}
 	written := m.written()
 	for i, a := range m.areas {
+		if a.constant {
+			continue
+		}
 		spans := written[int32(i)]
 		slices.SortFunc(spans, func(s, t semantics.Span) int { return cmp.Compare(s.Start.Offset, t.Start.Offset) })
 		for _, e := range a.owned {

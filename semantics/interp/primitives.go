@@ -28,6 +28,9 @@ func (p *primitives) Integer(n int64) machine.Value { return p.handle(integer(n)
 func (p *primitives) Junk() machine.Value           { return p.handle(junk(machine.Word, p.outcome.Pos)) }
 
 func (p *primitives) Label(block int) machine.Value {
+	if block < len(p.program.Blocks) && p.program.Blocks[block].Data != nil {
+		return p.handle(p.machine().static(block))
+	}
 	return p.handle(word{kind: isLabel, ref: int32(block)})
 }
 
@@ -67,7 +70,7 @@ func (p *primitives) Load(address machine.Value, width machine.Width) machine.Va
 func (p *primitives) Store(address machine.Value, width machine.Width, v machine.Value) {
 	at := p.address(address)
 	p.machine().checkAccess(at, width, "writes")
-	if p.options.Constants != nil {
+	if p.options.Constants != nil || p.areas[at.ref].constant {
 		p.machine().checkWritable(at, width)
 	}
 	p.machine().write(at, width, p.values[v])

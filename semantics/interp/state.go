@@ -51,6 +51,7 @@ func (m *Machine) Clone() *Machine {
 		m.atom(int32(i)) // so that both use the same atoms
 	}
 	c := *m
+	c.statics = maps.Clone(m.statics)
 	c.registers, c.values, c.outside = slices.Clone(m.registers), make([]word, 1, 32), slices.Clip(m.outside)
 	c.areas, c.regions, c.straddling = slices.Clone(m.areas), slices.Clone(m.regions), maps.Clone(m.straddling)
 	c.pages, c.stacks = make(map[pageKey]*page, len(m.pages)), make([]pageHeap, len(m.stacks))

@@ -20,6 +20,15 @@ type Contract struct {
 	Stack             *formulae.Term // the bytes of a finite stack, or nil for a reserve
 }
 
+// Format returns the clauses, one to a line.
+func (c *Contract) Format(printer *formulae.Printer) string {
+	text := "requires { " + printer.Formula(c.Requires) + " }\nensures  { " + printer.Formula(c.Ensures) + " }"
+	if c.Stack != nil {
+		text += "\nstack    { " + printer.Term(*c.Stack) + " }"
+	}
+	return text
+}
+
 // A Linkage is a label's standing among the files of a program.
 type Linkage uint8
 

@@ -8,4 +8,6 @@ var (
 	NotNative     = Code{"E704", "program has no native form", Unreadable}
 	NoCompiler    = Code{"E705", "no C compiler", Unreadable}
 	NotBuilt      = Code{"E706", "output was not made", Unreadable}
+	NotProvided   = Code{"E707", "run leaves the program", Undecided}
+	StackOverflow = Code{"E708", "finite stack overflows", Rejected}
 )

@@ -58,7 +58,7 @@ func Program(ctx context.Context, p *talcheck.Program, options Options) (Report,
 	}
 	var labels []int
 	for block, b := range p.Blocks {
-		if b.Type != nil {
+		if b.Type != nil && b.HasCode() {
 			labels = append(labels, block)
 		}
 	}

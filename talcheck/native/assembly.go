@@ -53,7 +53,7 @@ func Assembly(p *machine.Program, kind Kind) ([]byte, error) {
 	a := assembler{program: p, pointers: map[int]bool{}}
 	a.line(".intel_syntax noprefix\n.text\ntal.start:")
 	for i := range p.Blocks {
-		if b := &p.Blocks[i]; b.Defined() && b.Data == nil {
+		if p.Blocks[i].HasCode() {
 			a.code(i)
 		}
 	}

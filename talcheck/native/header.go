@@ -26,15 +26,14 @@ func Header(p *machine.Program) ([]byte, error) {
 			continue
 		}
 		printer := formulae.Printer{Dialect: p.Set.Dialect}
-		fmt.Fprintf(&out, "\n// requires { %s }\n// ensures  { %s }\n%s\n",
-			printer.Formula(b.Contract.Requires), printer.Formula(b.Contract.Ensures), prototype(b))
+		fmt.Fprintf(&out, "\n// %s\n%s\n", strings.ReplaceAll(b.Contract.Format(&printer), "\n", "\n// "), prototype(b))
 	}
 	out.WriteString("\n#ifdef __cplusplus\n}\n#endif\n")
 	return out.Bytes(), nil
 }
 
 var (
-	arguments = []machine.Register{x86.RDI, x86.RSI, x86.RDX, x86.RCX, x86.R8, x86.R9}
+	arguments = x86.Set.Convention.Arguments
 	keywords  = strings.Fields(`alignas alignof asm auto bool break case char const constexpr continue default do double else enum
 		extern false float for goto if inline int long nullptr register restrict return short signed sizeof static
 		static_assert struct switch thread_local true typedef typeof union unsigned void volatile while`)

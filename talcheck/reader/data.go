@@ -24,14 +24,18 @@ type contents struct {
 }
 
 type piece struct {
-	Form      lexer.Token   `parser:"@Word"`
-	Arguments []lexer.Token `parser:"'(' @(Number | String | Word) (',' @(Number | String | Word))* ')'"`
+	Form      lexer.Token `parser:"@Word"`
+	Arguments []argument  `parser:"'(' @@ (',' @@)* ')'"`
+}
+
+type argument struct {
+	Token lexer.Token `parser:"@(Number | String | Word)"`
 }
 
 var dataGrammar = sync.OnceValue(func() *participle.Parser[contents] {
-	return participle.MustBuild[contents](participle.Elide("Space"), participle.UseLookahead(0), participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
+	return participle.MustBuild[contents](participle.UseLookahead(0), participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
 		{Name: "Punct", Pattern: `::|[=(),]`},
-		{Name: "Space", Pattern: `[\s\pZ]+|(?:;|//).*`},
+		{Name: "space", Pattern: `[\s\pZ]+|(?:;|//).*`}, // a name in lower case drops the token
 		{Name: "Number", Pattern: `-?[0-9]\w*`},
 		{Name: "Word", Pattern: `\w+[<>]?`},
 		{Name: "String", Pattern: `"(?:[^"\\\n]|\\.)*"`},
@@ -106,19 +110,20 @@ func (r *dataReader) piece(p *piece) machine.Piece {
 	}
 	cell := map[string]*formulae.Formula{"junk": formulae.Junk(formulae.Number(1)), "more<": formulae.Below, "more>": formulae.Above}[form]
 	if form == "array" && len(arguments) == 2 {
-		cell, arguments = integerCells[arguments[1].Value], arguments[:1]
+		cell, arguments = integerCells[arguments[1].Token.Value], arguments[:1]
 	}
 	if cell == nil || len(arguments) != 1 {
 		r.fail(diag.WrongArguments, p.Form, "expected CELL(values), array(n, CELL), junk(n), more<(n) or more>(n), where CELL is int, char, bool or u8 to i32")
 		return machine.Piece{Cell: formulae.Int}
 	}
-	return machine.Piece{Cell: cell, Count: r.number(arguments[0], 1, maxData)}
+	return machine.Piece{Cell: cell, Count: r.number(arguments[0].Token, 1, maxData)}
 }
 
 // values reads numbers, and strings that stand for their bytes.
-func (r *dataReader) values(tokens []lexer.Token, cell *formulae.Formula) (values []int64) {
+func (r *dataReader) values(arguments []argument, cell *formulae.Formula) (values []int64) {
 	allowed := logic.RangeOf(cell)
-	for _, t := range tokens {
+	for _, a := range arguments {
+		t := a.Token
 		if !strings.HasPrefix(t.Value, `"`) {
 			values = append(values, r.number(t, allowed.Min, allowed.Max))
 			continue

@@ -22,6 +22,7 @@ type linker struct {
 	hints         []occurrence
 	phrases       phrases
 	defs, lemmas  []syntax.Text
+	modules       modules
 	dataSize      int64
 
 	// Where the linker stands.
@@ -85,6 +86,8 @@ func (l *linker) linkChunk(c *chunk) {
 			l.closeLocality()
 		case defItem:
 			l.defs = append(l.defs, it.text.text(l.text))
+		case importItem:
+			l.importModule(it.name.in(l.text), it.name)
 		case lemmaItem:
 			l.lemmas = append(l.lemmas, it.text.text(l.text))
 		case operandItem:
@@ -171,13 +174,13 @@ func (l *linker) closeBlock(runsOn bool) {
 // declare reads the definitions and the lemmas.
 func (l *linker) declare() faults {
 	var defFaults, lemmaFaults faults
-	defs, errs := l.scope.Define(l.defs)
+	defs, errs := l.scope.Define(append(l.modules.defs, l.defs...))
 	l.program.Defs = defs
 	for _, err := range errs {
 		defFaults.addSyntax(err, 0)
 	}
 	declared := map[string]formulae.Pos{}
-	for _, text := range l.lemmas {
+	for _, text := range append(l.modules.lemmas, l.lemmas...) {
 		lemma, err := l.scope.Lemma(text)
 		if earlier, ok := declared[lemma.Name]; err != nil {
 			lemmaFaults.addSyntax(err, 0)

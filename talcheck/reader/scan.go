@@ -40,6 +40,7 @@ const (
 	endItem
 	defItem
 	lemmaItem
+	importItem
 	dataItem
 	constItem
 	operandItem // the instruction has a label operand
@@ -50,7 +51,7 @@ const (
 	withItem // the next instruction's operandItem follows it
 )
 
-var keywords = []string{"def", "lemma", "data", "const", "extern", "foreign", "export", "proc", "end", "assert", "fold", "unfold", "share"}
+var keywords = []string{"def", "lemma", "import", "data", "const", "extern", "foreign", "export", "proc", "end", "assert", "fold", "unfold", "share"}
 
 const chunkSize = 256 << 10
 
@@ -100,6 +101,8 @@ func (c *chunk) statement(word span) int {
 		return c.add(endItem, word, rest)
 	case "def":
 		return c.add(defItem, word, infixed.extent(text, int(word.start)))
+	case "import":
+		return c.importList(word)
 	case "lemma":
 		return c.add(lemmaItem, word, infixed.extent(text, int(word.start)))
 	case "data", "const":

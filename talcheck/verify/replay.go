@@ -120,7 +120,7 @@ func (r *replayer) unit(unit int, record []byte) error {
 		if err := r.prove(t.Context, record, nil, t.Main); err != nil {
 			return &failure{"that the machine can start at main", t.At().Pos, err}
 		}
-	case unit != start && r.program.Blocks[unit].Type != nil:
+	case unit != start && r.program.Blocks[unit].Type != nil && r.program.Blocks[unit].HasCode():
 		b := &r.program.Blocks[unit]
 		if err := r.prove(t.Context, record, b, func() bool { return t.Block(unit) }); err != nil {
 			return &failure{b.Name + " safe", t.At().Pos, err}

@@ -1,0 +1,67 @@
+package interp
+
+import (
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// Constants returns a program's constant data, which is in no machine's Memory.
+func Constants(program *machine.Program) semantics.Memory {
+	m := StartAt(program, program.Main, nil, Options{})
+	rest := m.Memory()
+	for i := range m.areas {
+		m.areas[i].constant = false
+	}
+	return m.Memory().Without(rest)
+}
+
+// installStatics adds the program's constant data, or else its writable data.
+func (m *Machine) installStatics(constant bool) {
+	for _, data := range m.program.Statics() {
+		if data.Constant != constant {
+			continue
+		}
+		at := m.locate(semantics.Path(data.Atom))
+		if m.areas[at.ref].constant = constant; m.areas[at.ref].owned != nil {
+			continue // Options.Constants has it
+		}
+		for _, p := range data.Pieces {
+			m.installPiece(at.ref, p)
+		}
+	}
+}
+
+func (m *Machine) installPiece(ref int32, p machine.Piece) {
+	switch a := &m.areas[ref]; {
+	case p.Cell == formulae.Below:
+		m.stacks = append(m.stacks, nil)
+		a.floor, a.stack = p.Offset, int32(len(m.stacks))
+		a.own(semantics.NoStart, p.End())
+	case p.Cell == formulae.Above:
+		a.ceiling = p.End()
+		a.own(p.Offset, semantics.NoEnd)
+	case p.Count > 0:
+		a.own(p.Offset, p.End())
+		for i := int64(0); i < p.Count && p.Cell.Op != formulae.OpJunk && m.used <= m.options.Memory; i++ {
+			value := integer(0)
+			if p.Values != nil {
+				value = integer(p.Values[i])
+			}
+			m.write(word{kind: isPlace, ref: ref, bits: p.Offset + i*p.Width()}, machine.Width(p.Width()), value)
+		}
+	}
+	if m.used > m.options.Memory {
+		m.outcome.Status = OutOfMemory
+	}
+}
+
+// static returns the address of static data.
+func (m *Machine) static(block int) word {
+	at, ok := m.statics[block]
+	if !ok {
+		at = m.locate(semantics.Path(m.program.Blocks[block].Data.Atom))
+		m.statics[block] = at
+	}
+	return at
+}

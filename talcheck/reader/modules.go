@@ -1,0 +1,59 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/talcheck/tal/formulae/syntax"
+	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/library"
+)
+
+// modules holds what a program takes from the library.
+type modules struct {
+	names        []string
+	defs, lemmas []syntax.Text
+}
+
+// importList reads "import a, b", and returns the offset after it.
+func (c *chunk) importList(keyword span) int {
+	rest, _ := statementAt(c.text, skipBlanks(c.text, int(keyword.end)))
+	next := int(rest.start)
+	for entry := range strings.SplitSeq(rest.in(c.text), ",") {
+		name := wordAt(c.text, skipBlanks(c.text, next))
+		if next += len(entry) + 1; name.empty() || name.in(c.text) != strings.TrimSpace(entry) {
+			c.faults.add(diag.Syntax, keyword, `"import" takes the names of modules, with commas between them`)
+			break
+		}
+		c.add(importItem, name, name)
+	}
+	return int(rest.end)
+}
+
+// importModule adds a module, after those that it imports. All that it declares
+// has the position at which the program names it.
+func (l *linker) importModule(name string, at span) {
+	machine := l.program.Set.Dialect.Name
+	text, ok := library.Module(machine, name)
+	if !ok {
+		known := library.Modules(machine)
+		l.faults.add(diag.UnknownName, at, "there is no module %s for %s; there are %s", syntax.Quote(name), machine, strings.Join(known, ", ")).suggest(name, known)
+	}
+	if !ok || slices.Contains(l.modules.names, name) {
+		return
+	}
+	l.modules.names = append(l.modules.names, name)
+	set, start := readMachine(text, &l.faults)
+	module := chunk{set: set, text: text, start: start}
+	module.scan()
+	for _, it := range module.items {
+		switch declared := (syntax.Text{Pos: at.pos(), Body: it.text.in(text), Pinned: true}); it.kind {
+		case importItem:
+			l.importModule(declared.Body, at)
+		case defItem:
+			l.modules.defs = append(l.modules.defs, declared)
+		case lemmaItem:
+			l.modules.lemmas = append(l.modules.lemmas, declared)
+		}
+	}
+}
