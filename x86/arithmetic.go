@@ -30,6 +30,13 @@ func (c cpu) idempotent(op machine.Op) {
 		c.write(r, c.examine(c.readFor(r, r)))
 		return
 	}
+	// And with 0, and or with -1, give that constant whatever the operand holds.
+	n := c.width().Signed(c.in.Immediate)
+	if c.in.Operands[1].Kind == machine.Immediate && (op == machine.And && n == 0 || op == machine.Or && n == -1) {
+		destination := c.operand(0)
+		c.write(destination, c.examine(c.readFor(destination, c.operand(1))))
+		return
+	}
 	c.arithmetic(op, fromLogic)
 }
 

@@ -151,7 +151,14 @@ const maxBounds = 200
 func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
 	exported := make([][]bound, len(views))
 	for i, v := range views {
-		exported[i] = s.export(v)
+		if len(s.params) > 1 {
+			reversed := slices.Clone(s.params)
+			slices.Reverse(reversed)
+			v.invert(reversed)
+			exported[i] = s.export(v)
+		}
+		v.invert(s.params)
+		exported[i] = append(exported[i], s.export(v)...)
 		for _, b := range exported[i] {
 			if s.offer(b); len(b.form.Sum()) > 1 {
 				s.offer(bound{b.form, []int64{b.floors[0] - 1}})
@@ -266,6 +273,11 @@ func (in *Inferrer) offerTemplates(s *sketch, scope []*formulae.Var) {
 		floors = []int64{-1, 0, 1, 2}
 	}
 	limits := s.limits(in.scratch.Context, scope)
+	for i, k := range s.params[:min(len(s.params), maxCompared)] {
+		for _, other := range s.params[:i] {
+			compare(k.Term(), other.Term(), floors...)
+		}
+	}
 	for _, v := range scope {
 		if in.effort.thorough && v.Kind == formulae.KindInteger {
 			compare(v.Term(), formulae.Term{}, floors...)
@@ -347,4 +359,4 @@ func (s *sketch) limits(c *logic.Context, scope []*formulae.Var) (limits []formu
 	return limits
 }
 
-const maxLimits = 48
+const maxLimits, maxCompared = 48, 6

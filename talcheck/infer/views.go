@@ -55,6 +55,14 @@ func (in *Inferrer) assume(s *sketch, v *view) {
 
 // adopt says what the parameters of the new sketch are in this view.
 func (v *view) adopt(l *lattice) {
+	for k, value := range l.solve(v) {
+		v.names[l.params[k]] = value
+	}
+}
+
+// invert says what the view's variables are in the new sketch. Where two
+// parameters could each stand for one, the earlier does.
+func (v *view) invert(params []*formulae.Var) {
 	v.inverse = map[*formulae.Var]formulae.Term{}
 	for name, arg := range v.names {
 		if head := arg.Term.Head(); arg.Formula == nil && head != nil && arg.Term.Equal(head.Term()) {
@@ -65,10 +73,10 @@ func (v *view) adopt(l *lattice) {
 	}
 	// Gaussian elimination, on variables of the view that have a factor of 1 or -1.
 	// Placeholders keep the new parameters apart from those of an old sketch.
-	values, placeholders := l.solve(v), make([]*formulae.Var, len(l.params))
-	solved := map[*formulae.Var]formulae.Term{}
-	for k, value := range values {
-		v.names[l.params[k]], placeholders[k] = value, formulae.NewVar("", formulae.KindInteger)
+	placeholders, solved := make([]*formulae.Var, len(params)), map[*formulae.Var]formulae.Term{}
+	for k, param := range params {
+		value := v.names[param]
+		placeholders[k] = formulae.NewVar("", formulae.KindInteger)
 		rest := value.Term.Apply(substitution(solved))
 		for _, m := range slices.Backward(rest.Sum()) {
 			if m.Factor*m.Factor != 1 || slices.Contains(v.scope, m.Var) || slices.Contains(placeholders, m.Var) {
@@ -86,7 +94,7 @@ func (v *view) adopt(l *lattice) {
 		if !t.Mentions(func(w *formulae.Var) bool { return !slices.Contains(v.scope, w) && !slices.Contains(placeholders, w) }) {
 			v.inverse[u] = t.Apply(func(w *formulae.Var) (formulae.Arg, bool) {
 				if k := slices.Index(placeholders, w); k >= 0 {
-					return l.params[k].Arg(), true
+					return params[k].Arg(), true
 				}
 				return formulae.Arg{}, false
 			})
