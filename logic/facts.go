@@ -65,6 +65,9 @@ func (c *Context) Fresh(i int) *formulae.Var {
 	return c.fresh[i].Var
 }
 
+// Newest returns the last variable that a rule introduced. There must be one.
+func (c *Context) Newest() *formulae.Var { return c.fresh[len(c.fresh)-1].Var }
+
 // Facts returns the known facts, apart from the equations that Normal applies.
 func (c *Context) Facts() []Fact { return c.facts }
 
@@ -324,6 +327,15 @@ func (c *Context) Suppose(f Fact, prove func()) bool {
 		c.assume(negation)
 	}
 	return closed
+}
+
+// Divide learns that k*q ≤ n < k*q + k, for a new q and a positive k, and returns q.
+func (c *Context) Divide(n formulae.Term, k int64) formulae.Term {
+	require(n.Head() == nil && k > 0, "Divide: not an integer and a positive constant")
+	q := c.newInteger(Range{}, nil)
+	c.assume(Fact{q.Times(k), formulae.OpLessEqual, n})
+	c.assume(Fact{n, formulae.OpLess, q.Times(k).Plus(k)})
+	return q
 }
 
 // Absurd proves the judgment if no integers satisfy Θ.

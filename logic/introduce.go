@@ -217,7 +217,7 @@ func (in *introduction) premises(f *formulae.Formula, p formulae.Term, lines []L
 func (in *introduction) subsume(f *formulae.Formula, p formulae.Term, l Line) extent {
 	have, at := in.expect(l, formulae.OpCode, "Subsume: the cell holds no code")
 	require(f.Op == formulae.OpCode && in.Same(at, p), "Subsume: the goal is no code at that place")
-	in.judge(nil, f.Body(), have.Body(), formulae.Root, in.program)
+	in.compare(have, f, func() { in.judge(nil, f.Body(), have.Body(), formulae.Root, in.program) })
 	return in.take(l)
 }
 

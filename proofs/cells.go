@@ -45,6 +45,9 @@ func (m *match) advanceRun(n int32) outcome {
 	for _, l := range lines {
 		have := logic.Element(m.c.Formula(l))
 		switch {
+		case len(lines) > 1 && !have.Equal(element) && m.isCounted(l) && m.c.AtMost(m.c.Formula(l).Term, zero):
+			m.on(derivation.Vanish, l)
+			return m.advanceRun(n)
 		case m.bound(element, have):
 		case m.mentionsOpen(element):
 			m.align(element, have, nil)

@@ -131,3 +131,27 @@ func valueDoubts(doubts []logic.Fact, have, want *formulae.Formula) []logic.Fact
 	}
 	return doubts
 }
+
+// orderFor returns a new choice between the orders of two slices of one array, if
+// a jump cut out one and then could not tell on which side the other lies. The
+// typist splits on it, since a call must go on in each case.
+func (p *Prover) orderFor(why *Mismatch) logic.Line {
+	if why == nil || why.Kind != Missing || len(why.Have) < 2 {
+		return 0
+	}
+	for _, piece := range why.Have[1:] {
+		skipped, ok := why.Place.Distance(piece.Place)
+		after := logic.Fact{Op: formulae.OpLessEqual, B: skipped}
+		if op := piece.Formula.Op; ok && (op == formulae.OpArray || op == formulae.OpJunk) && p.isUndecided(after) {
+			return p.excludedMiddle(after)
+		}
+	}
+	return 0
+}
+
+// excludedMiddle adds the line [P] | [not P].
+func (p *Prover) excludedMiddle(f logic.Fact) logic.Line {
+	not := f.Not()
+	either := formulae.Choice(formulae.Compare(f.A, f.Op, f.B), formulae.Compare(not.A, not.Op, not.B))
+	return p.cutIn(either, formulae.Root, nil, func(int) { p.suppose(f, func() bool { return p.conclude(nil) }) })
+}

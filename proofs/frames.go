@@ -188,7 +188,9 @@ func (m *match) share(pending []int32, attempt attempter) bool {
 			n, best = other, m.urgency(other)
 		}
 	}
-	give := func(lines []logic.Line) bool { return attempt(func() outcome { return m.give(n, lines, best == 0) }) }
+	give := func(lines []logic.Line) bool {
+		return (best != 1 || !slices.ContainsFunc(lines, m.strayFrom(n))) && attempt(func() outcome { return m.give(n, lines, best == 0) })
+	}
 	op := m.nodes[n].formula.Op
 	lines := m.firstShare(n, best == 0, rivals > 0)
 	if give(lines) {
@@ -234,6 +236,19 @@ func (m *match) share(pending []int32, attempt attempter) bool {
 	return false
 }
 
+// strayFrom returns the test for a line that a jump must not give to the variable
+// in r[f], since it would be dropped with r although it lies outside.
+func (m *match) strayFrom(n int32) func(logic.Line) bool {
+	place := m.resolve(m.nodes[n].place)
+	return func(l logic.Line) bool {
+		return m.c.Jumping() && m.c.Dialect.Defs != nil && !m.isOpen(place) && !m.isWithin(l, place)
+	}
+}
+
+func (m *match) isWithin(l logic.Line, place formulae.Term) bool {
+	return slices.ContainsFunc(logic.Prefixes(m.c.Place(l)), place.Equal) || m.c.Under(l, place)
+}
+
 // onTrial reports whether a node is part of a side that examine is trying out.
 func (m *match) onTrial(n int32) bool {
 	for m.nodes[n].parent >= 0 {
@@ -260,9 +275,9 @@ func (m *match) firstShare(n int32, anchored, rivals bool) []logic.Line {
 		return m.filter(func(l logic.Line) bool { return slices.Contains(needed, l) })
 	case m.loose:
 		return nil
-	case rivals && !node.place.IsRoot() && node.formula.Op == formulae.OpVariable:
+	case (rivals || m.c.Jumping() && m.c.Dialect.Defs != nil && !m.isOpen(m.resolve(node.place))) && !node.place.IsRoot() && node.formula.Op == formulae.OpVariable:
 		place := m.resolve(node.place)
-		return m.filter(func(l logic.Line) bool { return slices.ContainsFunc(logic.Prefixes(m.c.Place(l)), place.Equal) })
+		return m.filter(func(l logic.Line) bool { return m.isWithin(l, place) })
 	}
 	if node.formula.Op != formulae.OpTop && m.c.Hole() == nil { // a call keeps them, for its continuation
 		m.dropDeadRegions(false)

@@ -148,15 +148,34 @@ func (m *match) force(pattern, term formulae.Term) outcome {
 		if result != waiting {
 			return result
 		}
-		var open *formulae.Var
+		var open []*formulae.Var
 		m.resolve(pattern).Mentions(func(v *formulae.Var) bool {
 			if v.Kind == formulae.KindInteger && m.isOpenVar(v) {
-				open = v
+				open = append(open, v)
 			}
 			return false
 		})
-		m.bind(m.unknown(open).number, formulae.Arg{})
+		if gap, ok := term.Distance(m.resolve(pattern)); ok && len(open) == 1 && m.round(open[0], gap) {
+			return done
+		}
+		m.bind(m.unknown(open[len(open)-1]).number, formulae.Arg{})
 	}
+}
+
+// round gives an unknown the value that makes an integer 0, rounded down. It
+// reports whether the integer mentions it.
+func (m *match) round(v *formulae.Var, n formulae.Term) bool {
+	i := slices.IndexFunc(n.Sum(), func(part formulae.Monomial) bool { return part.Var == v })
+	if i < 0 {
+		return false
+	}
+	k := n.Sum()[i].Factor
+	rest := n.AddTimes(-k, v.Term())
+	if k > 0 {
+		rest, k = rest.Times(-1), -k
+	}
+	m.bind(m.unknown(v).number, formulae.Arg{Term: m.quotient(rest, -k)})
+	return true
 }
 
 // starts returns where a run may start: next to its neighbours, or where a line does.
@@ -231,6 +250,7 @@ func (m *match) guessWitness(n int32, attempt attempter) bool {
 				candidates = append(candidates, m.c.Normal(known.A))
 			}
 		}
+		candidates = append(candidates, zero)
 	case u != nil && !u.known:
 		return attempt(func() outcome {
 			m.bind(u.number, anything(anyName))

@@ -53,7 +53,7 @@ func (p *Prover) readable(place, size formulae.Term, keep bool) logic.Line {
 	case l == 0 && keep:
 		return p.choiceAt(place)
 	case l == 0:
-		if l = p.widen(place, size); l == 0 {
+		if l = p.widen(place, size, p.tableOf); l == 0 {
 			l = p.consult(place, size)
 		}
 	case logic.IsReserve(p.c.Formula(l)):
@@ -65,7 +65,7 @@ func (p *Prover) readable(place, size formulae.Term, keep bool) logic.Line {
 		p.revealUnlessUnion(l)
 	}
 	if l != 0 && !keep && !p.covers(l, place, size) && size.Offset > p.c.Dialect.Word {
-		return p.widen(place, size)
+		return p.widen(place, size, p.tableOf)
 	}
 	return l
 }
@@ -136,7 +136,7 @@ func (p *Prover) writable(place, size formulae.Term) (l logic.Line) {
 
 func (p *Prover) widenForWriting(place, size formulae.Term) (l logic.Line) {
 	if !p.try(func() bool {
-		if l = p.widen(place, size); l != 0 && p.c.Formula(l).Op == formulae.OpJunk {
+		if l = p.widen(place, size, p.arrayOf); l != 0 && p.c.Formula(l).Op == formulae.OpJunk {
 			l = p.writable(place, size)
 		}
 		return l != 0
@@ -224,7 +224,10 @@ func (p *Prover) rescue(fault *typing.Fault) logic.Line {
 			return l
 		}
 	}
-	return p.choiceFor(fault, subjects)
+	if l := p.choiceFor(fault, subjects); l != 0 || fault.Kind != typing.Mismatch {
+		return l
+	}
+	return p.orderFor(p.Mismatch)
 }
 
 // unionAt returns the choice that describes the cell at a place, or 0. Unless

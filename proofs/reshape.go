@@ -17,7 +17,7 @@ var byteCell = formulae.Narrow(1, false)
 // place on. If it fails, it returns the first place that it could not cover.
 func (p *Prover) gather(lines []logic.Line, place, size formulae.Term) (_ []logic.Line, missing formulae.Term, ok bool) {
 	first := len(lines)
-	for size != zero {
+	for size != zero && (size.Base == nil || !p.c.Plainly(logic.Fact{A: size, Op: formulae.OpEqual})) {
 		l := p.following(lines[first:], place)
 		if l == 0 {
 			l = p.find(place, size)
@@ -85,21 +85,28 @@ func (p *Prover) grow(reserve logic.Line, n formulae.Term) logic.Line {
 func (p *Prover) cut(l logic.Line, k formulae.Term) (first, second logic.Line) {
 	switch f := p.c.Formula(l); {
 	case f.Op == formulae.OpJunk:
-	case f.Op == formulae.OpArray && logic.Divides(p.c.Dialect.Width(f.Body()), k):
-		k = divide(k, p.c.Dialect.Width(f.Body()))
+	case f.Op == formulae.OpArray && p.isMultiple(k, p.c.Dialect.Width(f.Body())):
+		k = p.quotient(k, p.c.Dialect.Width(f.Body()))
 	default:
 		l = p.join([]logic.Line{l}, p.bytesOf([]logic.Line{l}, p.c.Size(f)))
 	}
 	return l, p.do(derivation.Step{Rule: derivation.Split, Line: l, Term: k})
 }
 
-// divide returns t/k, for a t that is written as a multiple of k.
-func divide(t formulae.Term, k int64) formulae.Term {
-	quotient := formulae.Number(t.Offset / k)
-	for _, m := range t.Sum() {
-		quotient = quotient.AddTimes(m.Factor/k, m.Var.Term())
+func (p *Prover) isMultiple(n formulae.Term, k int64) bool {
+	return logic.Divides(k, n) || n.Base != nil && p.c.Entails(logic.Fact{A: n, Op: formulae.OpAligned, B: formulae.Number(k)})
+}
+
+// quotient returns n/k, rounded down. It names it, unless n is written as a multiple.
+func (p *Prover) quotient(n formulae.Term, k int64) formulae.Term {
+	if logic.Divides(k, n) {
+		return n.DividedBy(k)
 	}
-	return quotient
+	if n.Base == nil {
+		return formulae.Number(n.Offset/k + n.Offset%k>>63)
+	}
+	p.do(derivation.Step{Rule: derivation.Divide, Fact: logic.Fact{A: n, B: formulae.Number(k)}})
+	return p.c.Newest().Term()
 }
 
 // bytesOf returns the best run of single places that some runs of a total size make.
@@ -146,8 +153,8 @@ func (p *Prover) cell(place formulae.Term) logic.Line {
 }
 
 // widen joins neighbouring runs into one that covers size places from a place
-// that no single run is known to cover. It prefers a run of integers.
-func (p *Prover) widen(place, size formulae.Term) logic.Line {
+// that no single run is known to cover. run says what they become.
+func (p *Prover) widen(place, size formulae.Term, run func([]logic.Line, formulae.Term) *formulae.Formula) logic.Line {
 	near := slices.DeleteFunc(p.near(place), func(l logic.Line) bool { return logic.IsReserve(p.c.Formula(l)) })
 	slices.SortStableFunc(near, func(a, b logic.Line) int { return cmp.Compare(p.c.Place(a).Offset, p.c.Place(b).Offset) })
 	// The narrowest stretch: from the last run that starts early enough, to the first that ends late enough.
@@ -165,22 +172,51 @@ func (p *Prover) widen(place, size formulae.Term) logic.Line {
 			}
 			lines, length = append(lines, near[next]), length.Add(p.c.Size(p.c.Formula(near[next])))
 		}
-		return p.join(lines, p.arrayOf(lines, length))
+		return p.join(lines, run(lines, length))
 	}
 	return 0
 }
 
 // arrayOf returns the best single run that neighbouring runs of a total size make.
 func (p *Prover) arrayOf(lines []logic.Line, size formulae.Term) *formulae.Formula {
-	element := logic.Element(p.c.Formula(lines[0]))
-	alike := !slices.ContainsFunc(lines, func(l logic.Line) bool { return !logic.Element(p.c.Formula(l)).Equal(element) })
-	switch word := p.c.Dialect.Word; {
-	case alike && element.IsType() && !p.c.IsInteger(element):
-		return formulae.Array(divide(size, word), element)
-	case p.integers(lines) && logic.Divides(word, size):
-		return formulae.Array(divide(size, word), formulae.Int)
+	for _, l := range lines[:min(len(lines), maxUnion)] {
+		f := p.c.Formula(l)
+		if element := logic.Element(f); element.IsType() && element.Op != formulae.OpAny && (f != element || !p.c.IsInteger(f)) && p.allHold(lines, element) {
+			return formulae.Array(size.DividedBy(p.c.Dialect.Word), element)
+		}
+	}
+	if word := p.c.Dialect.Word; p.integers(lines) && logic.Divides(word, size) {
+		return formulae.Array(size.DividedBy(word), formulae.Int)
 	}
 	return p.bytesOf(lines, size)
+}
+
+// tableOf is arrayOf for a read, which may keep types that a write would not.
+func (p *Prover) tableOf(lines []logic.Line, size formulae.Term) *formulae.Formula {
+	elements := []*formulae.Formula{formulae.Bool, formulae.Char}
+	if !p.integers(lines) {
+		var arms []*formulae.Formula
+		for _, l := range lines {
+			if element := logic.Element(p.c.Formula(l)); len(arms) < maxUnion && !slices.ContainsFunc(arms, element.Equal) {
+				arms = append(arms, element)
+			}
+		}
+		elements = []*formulae.Formula{formulae.Choice(arms...)}
+	}
+	for _, element := range elements {
+		if element.IsType() && p.allHold(lines, element) {
+			return formulae.Array(size.DividedBy(p.c.Dialect.Word), element)
+		}
+	}
+	return p.arrayOf(lines, size)
+}
+
+// allHold reports whether each cell of some runs is a word of a type.
+func (p *Prover) allHold(lines []logic.Line, typ *formulae.Formula) bool {
+	return !slices.ContainsFunc(lines, func(l logic.Line) bool {
+		element := logic.Element(p.c.Formula(l))
+		return !element.IsType() || !p.c.Subtype(element, typ)
+	})
 }
 
 // moveEdge grows or shrinks a reserve until its edge is at a place. It returns

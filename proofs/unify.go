@@ -174,7 +174,7 @@ func (m *match) unifyIntegers(pattern, term formulae.Term) outcome {
 		}
 		rest = exact
 	}
-	m.bind(m.unknown(open.Var).number, formulae.Arg{Term: divide(rest, open.Factor)})
+	m.bind(m.unknown(open.Var).number, formulae.Arg{Term: rest.DividedBy(open.Factor)})
 	return done
 }
 

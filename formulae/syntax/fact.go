@@ -5,6 +5,8 @@ import "github.com/talcheck/tal/formulae"
 // maxAlignment is the size of a page.
 const maxAlignment = 4096
 
+func isAlignment(k int64) bool { return 1 <= k && k <= maxAlignment && k&(k-1) == 0 }
+
 // fact resolves what stands between brackets.
 func (r *resolver) fact(first *expression, rest []*comparison) *formulae.Formula {
 	if len(rest) == 0 {
@@ -13,6 +15,10 @@ func (r *resolver) fact(first *expression, rest []*comparison) *formulae.Formula
 	if len(rest) == 1 && rest[0].Relation.Value == "in" {
 		return &formulae.Formula{Op: formulae.OpLends, Parts: r.formulae([]*expression{first, rest[0].Right})}
 	}
+	return r.withQuotients(func() []*formulae.Formula { return r.comparisons(first, rest) })
+}
+
+func (r *resolver) comparisons(first *expression, rest []*comparison) []*formulae.Formula {
 	facts := make([]*formulae.Formula, len(rest))
 	at, left := first.start(), r.term(first)
 	for i, c := range rest {
@@ -41,7 +47,7 @@ func (r *resolver) fact(first *expression, rest []*comparison) *formulae.Formula
 		facts[i].Pos = pos(at)
 		at, left = c.Right.start(), right
 	}
-	return formulae.Star(facts...)
+	return facts
 }
 
 func (r *resolver) predicate(e *expression) *formulae.Formula {
@@ -52,9 +58,9 @@ func (r *resolver) predicate(e *expression) *formulae.Formula {
 	switch a.Start.Value {
 	case "aligned":
 		args := arguments(a, 2)
-		place := r.address(args[0])
+		place := r.term(args[0])
 		k, ok := r.term(args[1]).Constant()
-		if !ok || k < 1 || k > maxAlignment || k&(k-1) != 0 {
+		if !ok || !isAlignment(k) {
 			panic(errorAt(args[1].start(), WrongArguments, "an alignment is a constant power of two, at most %d", maxAlignment))
 		}
 		return formulae.Aligned(place, k)

@@ -18,7 +18,7 @@ type expression struct {
 }
 
 type link struct {
-	Operator token    `parser:"@Infix"`
+	Operator token    `parser:"@(Infix | 'div' | 'mod')"`
 	Operand  *operand `parser:"@@"`
 }
 

@@ -50,7 +50,7 @@ func (vocabulary) Symbols() map[string]lexer.TokenType {
 
 func (vocabulary) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
 	text, err := io.ReadAll(r)
-	return &scanner{Text: Text{1, string(text)}}, err
+	return &scanner{Text: Text{Pos: 1, Body: string(text)}}, err
 }
 
 // symbols lists each symbol before its prefixes.
@@ -61,7 +61,7 @@ var symbols = [...]struct {
 	{"[", "[", punctuation}, {"]", "]", punctuation}, {"(", "(", punctuation}, {")", ")", punctuation},
 	{"*", "*", infix}, {",", ",", punctuation}, {".", ".", punctuation},
 	{"::", "::", infix}, {":", ":", punctuation}, {"{", "{", punctuation}, {"}", "}", punctuation},
-	{"+", "+", infix}, {"-", "-", infix}, {"&", "&", infix},
+	{"+", "+", infix}, {"-", "-", infix}, {"&", "&", infix}, {"/", "/", infix}, {"%", "%", infix},
 	{"||", "||", punctuation}, {"|-", "|-", punctuation}, {"|", "|", infix},
 	{"==", "==", relation}, {"=", "=", punctuation}, {"!=", "!=", relation},
 	{"<=", "<=", relation}, {"<", "<", relation}, {">=", ">=", relation}, {">", ">", relation},
@@ -105,6 +105,9 @@ func (s *scanner) Next() (token, error) {
 	}
 	s.offset = start + length
 	t := token{Type: class, Value: value, Pos: lexer.Position{Offset: int(s.Pos) + start, Column: int(s.Pos) + s.offset}}
+	if s.Pinned {
+		t.Pos = lexer.Position{Offset: int(s.Pos), Column: int(s.Pos) + 1}
+	}
 	if class == infix || class == relation || value == "," {
 		s.operators++
 	}

@@ -12,19 +12,21 @@ import (
 type Text struct {
 	Pos  formulae.Pos // of the first byte
 	Body string
+	// Pinned gives all of the text that one position, because it is from another file.
+	Pinned bool
 }
 
 // ParseFormula reads a formula, in which vars may occur. Other undeclared
 // names are constant atoms.
 func ParseFormula(dialect *formulae.Dialect, text string, vars ...*formulae.Var) (*formulae.Formula, error) {
-	return newOpenScope(dialect).Bind(vars).Formula(Text{1, text})
+	return newOpenScope(dialect).Bind(vars).Formula(Text{Pos: 1, Body: text})
 }
 
 // ParseSequent reads any definitions and then a sequent. Undeclared names are
 // constant atoms.
 func ParseSequent(dialect *formulae.Dialect, text string) (formulae.Sequent, error) {
 	scope := newOpenScope(dialect)
-	return resolve(scope, Text{1, text}, func(r *resolver, tree *problem) formulae.Sequent {
+	return resolve(scope, Text{Pos: 1, Body: text}, func(r *resolver, tree *problem) formulae.Sequent {
 		if _, errs := scope.define(tree.Definitions); len(errs) > 0 {
 			panic(errs[0])
 		}
@@ -139,6 +141,8 @@ func resolve[P, R any](s *Scope, text Text, build func(*resolver, *P) R) (R, err
 type resolver struct {
 	*Scope
 	at token // the latest term, to blame for an overflow
+	// quotients are those of the fact that is being read. It is nil outside one.
+	quotients *[]quotient
 	// later is the work that needs the bodies and kinds of all definitions.
 	later []func()
 }

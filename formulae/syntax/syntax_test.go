@@ -109,7 +109,7 @@ func define(t *testing.T, dialect *formulae.Dialect, lines ...string) []*formula
 	t.Helper()
 	var texts []Text
 	for _, line := range lines {
-		texts = append(texts, Text{1, line})
+		texts = append(texts, Text{Pos: 1, Body: line})
 	}
 	defs, errs := NewScope(dialect).Define(texts)
 	if len(errs) > 0 {

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,21 +15,36 @@ var kindNames = [...]string{
 }
 
 // term resolves a sum of products.
-func (r *resolver) term(e *expression) formulae.Term {
-	var sum formulae.Term
-	product := r.factor(e.First, false)
-	for _, l := range e.Rest {
+func (r *resolver) term(e *expression) (sum formulae.Term) {
+	first, rest, subtracted := e.First, e.Rest, false
+	for {
+		end := slices.IndexFunc(rest, func(l *link) bool { return l.Operator.Value == "+" || l.Operator.Value == "-" })
+		if end < 0 {
+			return r.add(e.start(), sum, r.product(first, rest, subtracted))
+		}
+		sum = r.add(e.start(), sum, r.product(first, rest[:end], subtracted))
+		first, rest, subtracted = rest[end].Operand, rest[end+1:], rest[end].Operator.Value == "-"
+	}
+}
+
+func (r *resolver) product(first *operand, rest []*link, subtracted bool) formulae.Term {
+	if subtracted && len(rest) > 0 { // a sign does not pass through a division
+		return r.multiply(first.start(), formulae.Number(-1), r.product(first, rest, false))
+	}
+	product := r.factor(first, subtracted)
+	for _, l := range rest {
 		switch l.Operator.Value {
 		case "*":
 			product = r.multiply(l.Operator, product, r.factor(l.Operand, false))
-		case "+", "-":
-			sum = r.add(e.start(), sum, product)
-			product = r.factor(l.Operand, l.Operator.Value == "-")
+		case "/", "div":
+			product = r.divide(l.Operator, product, r.factor(l.Operand, false)).Term()
+		case "%", "mod":
+			product = r.divide(l.Operator, product, r.factor(l.Operand, false)).remainder()
 		default:
 			panic(errorAt(l.Operator, WrongKind, "%s joins formulae, but a term is needed here", Quote(l.Operator.Value)))
 		}
 	}
-	return r.add(e.start(), sum, product)
+	return product
 }
 
 // termOfKind resolves a term that may stand for a variable of the kind.

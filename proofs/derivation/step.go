@@ -55,6 +55,7 @@ const (
 	Discard    // Lines, and unless N is 1 the status Line
 	Axiom      // number N, in axioms.go
 	Induct     // see induction.go
+	Divide     // Fact.A by the constant Fact.B
 	rules
 )
 
@@ -118,6 +119,8 @@ func (s *Step) Apply(c *logic.Context, theorems []*logic.Theorem, prove func()) 
 		if c.Discard(s.Line, s.Lines); s.N == 0 {
 			c.Discard(s.Line, []logic.Line{s.Line})
 		}
+	case Divide:
+		c.Divide(s.Fact.A, s.Fact.B.Offset)
 	case Axiom:
 		return s.applyAxiom(c, prove)
 	case Induct:

@@ -140,7 +140,7 @@ func (d *drawing) name(step *derivation.Step) string {
 var stepNames = map[derivation.Rule]string{
 	derivation.Open: "normalise", derivation.Unfold: "defE", derivation.Project: "&E", derivation.Specialize: "∀E",
 	derivation.Apply: "⊸E", derivation.Cases: "⊕E", derivation.Borrow: "borrow", derivation.Introduce: "cut",
-	derivation.Suppose: "suppose", derivation.Absurd: "arithmetic", derivation.Cite: "lemma", derivation.Name: "name",
+	derivation.Divide: "divide", derivation.Suppose: "suppose", derivation.Absurd: "arithmetic", derivation.Cite: "lemma", derivation.Name: "name",
 	derivation.Measure: "measure", derivation.Split: "split", derivation.Vanish: "vanish", derivation.Grow: "grow",
 	derivation.Shrink: "shrink", derivation.Neighbours: "neighbours", derivation.Separate: "separate",
 	derivation.Consult: "consult", derivation.Discard: "discard", derivation.Induct: "induction",

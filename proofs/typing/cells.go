@@ -128,6 +128,9 @@ func (t *Typist) update(place formulae.Term, width machine.Width, v machine.Valu
 	}
 	size := formulae.Number(t.size(width))
 	l := t.Guide.Answer(Request{Kind: Write, Place: place, Size: size})
+	if !t.flat() && t.values[v].cause == Undefined && t.Has(l) && t.Formula(l).Op == formulae.OpArray {
+		l = t.Guide.Answer(Request{Kind: Cell, Place: place}) // a pop takes its cell out of an array
+	}
 	if !t.live(place, false) {
 		l = 0
 	}

@@ -59,6 +59,7 @@ var rules = map[derivation.Rule]rule{
 	derivation.Consult:    {"consult", aNumber},
 	derivation.Discard:    {"discard", aLine | aNumber | someLines | everyGoal},
 	derivation.Axiom:      {"axiom", aLine},
+	derivation.Divide:     {"divide", aFact},
 	derivation.Induct:     {"induction", aClaim},
 }
 
