@@ -105,7 +105,7 @@ func (p *Prover) quotient(n formulae.Term, k int64) formulae.Term {
 	if n.Base == nil {
 		return formulae.Number(n.Offset/k + n.Offset%k>>63)
 	}
-	p.do(derivation.Step{Rule: derivation.Divide, Fact: logic.Fact{A: n, B: formulae.Number(k)}})
+	p.do(derivation.Step{Rule: derivation.Divide, Term: n, N: int(k)})
 	return p.c.Newest().Term()
 }
 

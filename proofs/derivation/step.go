@@ -55,7 +55,7 @@ const (
 	Discard    // Lines, and unless N is 1 the status Line
 	Axiom      // number N, in axioms.go
 	Induct     // see induction.go
-	Divide     // Fact.A by the constant Fact.B
+	Divide     // Term, by N
 	rules
 )
 
@@ -120,7 +120,7 @@ func (s *Step) Apply(c *logic.Context, theorems []*logic.Theorem, prove func()) 
 			c.Discard(s.Line, []logic.Line{s.Line})
 		}
 	case Divide:
-		c.Divide(s.Fact.A, s.Fact.B.Offset)
+		c.Divide(s.Term, int64(s.N))
 	case Axiom:
 		return s.applyAxiom(c, prove)
 	case Induct:
