@@ -37,7 +37,7 @@ func (p *Program) annotation(label int, typ *formulae.Formula) string {
 	}
 	typ = infer.Tidy(p.Set.Dialect, typ, scope)
 	if owner != nil && owner.Proc && !p.names("return", scope) {
-		typ = abbreviate(typ, returnType(owner.Type.Body()), formulae.Variable(formulae.NewVar("return", formulae.KindType)))
+		typ = abbreviate(typ, cellAt(owner.Type.Body(), scope[0].Term()), formulae.Variable(formulae.NewVar("return", formulae.KindType)))
 	}
 	return strings.TrimPrefix(printer.Formula(typ), "code ")
 }
@@ -48,13 +48,13 @@ func (p *Program) names(name string, scope []*formulae.Var) bool {
 		slices.ContainsFunc(scope, func(v *formulae.Var) bool { return v.Name == name })
 }
 
-// returnType returns the code type that follows the reserve in a proc's precondition.
-func returnType(f *formulae.Formula) *formulae.Formula {
-	if f.Op == formulae.OpAdjacent && f.Parts[0].Op == formulae.OpMoreDown && f.Parts[1].Op == formulae.OpIn {
-		return f.Parts[1].Body()
+// cellAt returns the type that a precondition gives a name under the root, or nil.
+func cellAt(f *formulae.Formula, name formulae.Term) *formulae.Formula {
+	if f.Op == formulae.OpIn && f.Term == name {
+		return f.Body()
 	}
 	for _, part := range slices.Backward(f.Parts) {
-		if found := returnType(part); found != nil {
+		if found := cellAt(part, name); found != nil {
 			return found
 		}
 	}
