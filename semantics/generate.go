@@ -32,8 +32,9 @@ type proposal struct {
 	slots    []slot
 	shares   []share
 	atoms    []Atom
-	unowned  []Span // the slots that are constants
-	aliases  []goal // equalities between open variables, met when the rest is laid out
+	unowned  []Span  // the slots that are constants
+	aliases  []goal  // equalities between open variables, met when the rest is laid out
+	bounds   []claim // inequalities, which narrow the choice of integers
 	// loose says that there may be cells beyond the slots.
 	loose bool
 }
@@ -253,6 +254,8 @@ func (gen *generator) meet(g goal) bool {
 			return gen.equalize(g)
 		}
 		gen.aliases = append(gen.aliases, g)
+	case formulae.OpLess, formulae.OpLessEqual:
+		gen.bounds = append(gen.bounds, claim{goal: g})
 	case formulae.OpAligned:
 		if t := g.Parts[0].Term; t.Head() != nil && t.Base.Parent == nil && g.env.isOpen(t.Head()) {
 			gen.pickAll(g.env, t.Displacement())

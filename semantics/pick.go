@@ -123,9 +123,37 @@ func (gen *generator) pick(b *binding) {
 			}
 		}
 	}
+	if b.variable.Kind == formulae.KindInteger {
+		places = gen.withinBounds(b, places)
+	}
 	p := places[gen.choose(len(places))]
 	if p.IsRoot() {
 		p = gen.child(p, apart)
 	}
 	gen.fix(b, p)
+}
+
+// withinBounds adds to the integers for b those at the ends of the inequalities
+// that wait only for it, and keeps the ones that pass them, if there are any.
+func (gen *generator) withinBounds(b *binding, integers []Place) []Place {
+	bounds := slices.DeleteFunc(slices.Clone(gen.bounds), func(c claim) bool {
+		free := c.free()
+		return !slices.Contains(free, b) || slices.ContainsFunc(free, func(other *binding) bool { return other != b && !other.fixed })
+	})
+	gen.within(gen.steps, func() Verdict { // an end may lie past 64 bits
+		ends, _ := roots(b, bounds)
+		for _, end := range ends {
+			integers = appendNew(integers, end)
+		}
+		return Yes
+	})
+	passing := slices.DeleteFunc(slices.Clone(integers), func(n Place) bool {
+		defer gen.reopen(len(gen.trail))
+		gen.fix(b, n)
+		return slices.ContainsFunc(bounds, func(c claim) bool { return !c.arithmetic() })
+	})
+	if len(passing) == 0 {
+		return integers
+	}
+	return passing
 }

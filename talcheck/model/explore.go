@@ -26,6 +26,7 @@ const largest = 300
 type explorer struct {
 	program *machine.Program
 	model   semantics.Model
+	statics semantics.Memory // the program's constant data
 	limits
 	Coverage
 	reached map[formulae.Pos]bool
@@ -55,16 +56,17 @@ func newExplorer(program *machine.Program, l limits, accepted bool) *explorer {
 		}
 		return semantics.Unknown
 	}
+	e.statics = interp.Constants(program)
 	if accepted {
 		e.samples = map[point][]*sample{}
 	}
 	return e
 }
 
-// modelOf returns the model with a state's constants.
+// modelOf returns the model with the constants of the program and of a state.
 func (e *explorer) modelOf(s semantics.State) semantics.Model {
 	model := e.model
-	model.Constants = s.Constants
+	model.Constants = semantics.Join(s.Constants, e.statics.Without(s.Constants))
 	return model
 }
 
@@ -103,7 +105,7 @@ func (e *explorer) follow(ctx context.Context, s start, sampled bool) *run {
 	e.Runs, e.Steps = e.Runs+1, e.Steps+outcome.Steps
 	switch outcome.Status {
 	case interp.Stuck:
-		e.report(finding{kind: stuck, start: s, steps: outcome.Steps, pos: outcome.Pos, outcome: outcome})
+		e.report(finding{kind: stuck, start: r.start, steps: outcome.Steps, pos: outcome.Pos, outcome: outcome})
 	case interp.Left:
 		if t.jumps++; outcome.Label.Annotation != nil {
 			t.check(*outcome.Label.Annotation, outcome.Pos, "the code type of its target")
@@ -120,6 +122,7 @@ type trail struct {
 	run       *run
 	valuation semantics.Valuation // of the variables that local labels may mention
 	jumps     int                 // the checks that are left
+	shared    semantics.Memory    // the places that have left what formulae describe
 	// typed says that the run is on a path that the checker follows from the
 	// first label. It leaves that path at a call, and is back when it reaches
 	// resume with the stack pointer that it had.
@@ -140,8 +143,8 @@ func (t *trail) step() interp.Outcome {
 			t.sample(point{block, index}, in.Pos)
 			stack = cpu.Register(t.program.Set.StackPointer)
 		}
-		if in.Opcode == machine.OpHint && t.program.Hints[in.Immediate].Kind == machine.Assert {
-			t.check(semantics.Closure{Formula: t.program.Hints[in.Immediate].Formula, Valuation: t.valuation}, in.Pos, "the assertion")
+		if in.Opcode == machine.OpHint {
+			t.hint(&t.program.Hints[in.Immediate], in.Pos)
 		}
 	}
 	outcome := t.run.step()
@@ -171,6 +174,30 @@ func (t *trail) step() interp.Outcome {
 	return outcome
 }
 
+// hint checks an assertion, or takes note of cells that are shared.
+func (t *trail) hint(h *machine.Hint, pos formulae.Pos) {
+	switch {
+	case h.Kind == machine.Assert:
+		t.check(semantics.Closure{Formula: h.Formula, Valuation: t.valuation}, pos, "the assertion")
+	case h.Kind == machine.Share:
+		pointer := t.run.cpu.Register(machine.Register(h.Formula.Term.Head().Register - 1))
+		if pointer.Kind == semantics.IsPlace && len(t.shared) <= largest {
+			t.shared = append(t.shared, semantics.JunkRun(pointer.Place, int64(len(h.Formula.Parts))*t.program.Set.Dialect.Word)...)
+		}
+	}
+}
+
+// memory returns what formulae describe, unless it is too large to compare with one.
+func (t *trail) memory() (m semantics.Memory, ok bool) {
+	if len(t.shared) > largest {
+		return nil, false
+	}
+	if m = t.run.cpu.Memory(); len(m) > largest {
+		return nil, false
+	}
+	return m.Without(t.shared), true
+}
+
 // arrive checks the annotation of a label that control has reached.
 func (t *trail) arrive(block int, pos formulae.Pos) {
 	b := &t.program.Blocks[block]
@@ -188,8 +215,8 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 	if t.jumps--; t.jumps < 0 {
 		return
 	}
-	verdict, memory := semantics.Unknown, t.run.cpu.Memory()
-	if len(memory) <= largest {
+	verdict := semantics.Unknown
+	if memory, ok := t.memory(); ok {
 		closed := formulae.Exists(freeIn(precondition.Formula, precondition.Valuation), precondition.Formula)
 		verdict = t.modelOf(t.run.State).Fits(memory, semantics.Closure{Formula: closed, Valuation: precondition.Valuation})
 	} else {
@@ -205,7 +232,7 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 
 func (t *trail) sample(at point, pos formulae.Pos) {
 	if len(t.samples[at]) < t.limits.samples && (at.block != t.run.block || at.index >= t.skipped) {
-		if memory := t.run.cpu.Memory(); len(memory) <= largest {
+		if memory, ok := t.memory(); ok {
 			t.samples[at] = append(t.samples[at], &sample{finding: t.here(falsehood, pos), memory: memory})
 		}
 	}

@@ -55,6 +55,7 @@ func (f *finding) diagnose(p *talcheck.Program) diag.Diagnostic {
 		steps-- // the last instruction did not finish
 	}
 	r := begin(p.Program, f.start, 0)
+	first := r.State
 	var lines []string
 	for outcome := r.cpu.Outcome(); outcome.Steps < steps && outcome.Status == interp.Running; {
 		before := outcome.Steps
@@ -74,7 +75,6 @@ func (f *finding) diagnose(p *talcheck.Program) diag.Diagnostic {
 	if f.reserve != 0 {
 		origin += fmt.Sprintf(", with %d bytes of reserve before the guard page", max(f.reserve, 0))
 	}
-	first := f.State
 	first.Memory = drawn(first.Memory)
 	first.Vars = slices.DeleteFunc(slices.Clone(first.Vars), func(v *formulae.Var) bool { return !telling(v, first.Valuation[v]) })
 	d := diag.Diagnostic{Pos: f.pos, Related: []diag.Related{{Message: "the run starts from " + origin + ":\n" + indent(first.String())}}}

@@ -174,6 +174,9 @@ func TestFindsRareRuns(t *testing.T) {
 			f: forall a:N, h:F. { acc1[S(stack.a)] * (h & (stack.a[int] * top)) }
 				select 1
 				halt`,
+		"tight bounds": `machine minikam
+			f: forall n:I, k:I, j:I. { acc1[S(j)] * [1 <= k] * [8*k <= n <= 9223372036854775807] * [k+j <= 0 <= n+8*j <= 7] * top }
+				jmp acc1`,
 		"past a wrong annotation": `machine minikam
 			main: immed1 f
 				jmp f

@@ -20,7 +20,7 @@ var mutants = []mutant{
 	{"weakening", "bunches", waive(introduce, "a hypothesis is left over")},
 	{"contraction", "bunches", patch{introduce, "case Hypothesis:", "case Hypothesis: if ON && !in.Has(move.Lines[0]) { return extent{} };"}},
 	{"any member of a group is its last", "bunches", always(extent, "in.lines[e.group].members == e.members")},
-	{"an empty run fixes an offset", "bunches", always(runs, "c.AtMost(formulae.Number(1), size)")},
+	{"an empty run fixes an offset", "bunches", patch{runs, "return p, p.Add(size), ", "return p, p.Add(size), ON || "}},
 	{"a lost cell leaves its neighbours adjacent", "regions", instead(memory, "m.unlink(l)", "m.link(m.lines[l].prev, m.lines[l].next)")},
 
 	// The connectives.
@@ -39,12 +39,13 @@ var mutants = []mutant{
 		"if ON { body = body.Apply(func(v *Var) (Arg, bool) { return vars[0].Arg(), v.Name == vars[0].Name }) }; return bind(f.Op, vars, body)"}},
 	{"an unproved lemma is cited", "induction", never("logic/theorem.go", "!c.closed")},
 	{"an induction needs no premise", "induction", never("logic/induction.go", "!c.closed")},
-	{"an induction makes no progress", "induction", instead("logic/induction.go", "parts[0] = c.Body(parts[0]).Parts[SmallerBody]", "")},
+	{"an induction makes no progress", "induction", instead("logic/induction.go", "parts[0] = seenFrom(at, c.Body(call).Parts[SmallerBody])", "")},
 
 	// Facts.
 	{"any fact is known", "integers", waive(introduce, "a fact is not known")},
 	{"arithmetic that gives up has a proof", "integers", always("logic/arithmetic.go", "c.Solver(s.constraints).Refutes(s.constraints)")},
 	{"a range is rounded the wrong way", "integers", patch{"logic/ranges.go", "if n%k > 0 {", "if n%k > 0 || ON && n%k < 0 {"}},
+	{"any divisor gives a quotient", "quotients", waive(facts, "Divide: not an integer and a positive constant")},
 	{"different name variables differ", "places", always(facts, "a.Head().Constant && b.Head().Constant")},
 	{"a case that is proved is assumed", "cases", instead(facts, "c.assume(negation)", "c.assume(f)")},
 	{"constants are separate from themselves", "statements", instead(runs, "c.base = len(c.live)", "")},
@@ -67,6 +68,24 @@ var mutants = []mutant{
 	{"a dead region is read", "minikam dead regions", always(regions, "t.region(r, keep) != 0")},
 	{"an ended region stays live", "minikam regions", instead(regions, "t.Gain(formulae.Dead, r)", "t.Gain(formulae.Call(t.Program.Set.Regions.Region, formulae.Arg{Term: r}), formulae.Root)")},
 	{"an object has a cell too many", "minikam regions", patch{regions, "if n > 0 {", "if ON { n++ }; if n > 0 {"}},
+	{"shared cells are covariant", `machine minikam
+		main:
+			letRgnInf
+			alloc 1
+			swap
+			immed1 1
+			store 0
+			share acc2 [int]
+			swap
+			push
+			jmp spoil
+		spoil: forall r:N, l:N. { acc1[ref(r, _)] * region(r) * sp[S(stack.l)] * stack[more< :: l[ref(r, int)]] }
+			swap
+			immed1 spoil
+			store 0
+			pop
+			select 0
+			halt`, always("logic/subtype.go", "s.holds(b, a)")},
 	{"a fact outlives its value", "minikam objects", instead(cells, "t.Memory.Store(l, run)", "")},
 
 	// The typing of x86.
@@ -86,8 +105,8 @@ var mutants = []mutant{
 			ud2
 		.null:
 			jmp rax`, always(pointers, "t.owns(x, formulae.Number(1))")},
-	{"an array takes a value of any type", "x86 arrays", never(cells, "!t.Recasts(run, element)")},
-	{"a store may straddle two elements", "x86 arrays", never(cells, "!cut")},
+	{"an array takes a value of any type", "x86 arrays", always(cells, "t.keeps(run, element, true)")},
+	{"a store may straddle two elements", "x86 arrays", always(cells, "t.aligned(skipped, size.Offset)")},
 	{"memory below rsp is preserved", "x86 integers", instead(cells, "t.keepStack()", "")},
 	{"a large frame steps over the guard page", "x86 integers", always(runs, "c.Dialect.Guard == 0")},
 	{"small frames add up past the guard page", "x86 integers", patch{runs, "c.set(l, f, p.Sub(n))", "c.set(l, f, p.Sub(n)); if ON { c.touched = append(c.touched, p.Sub(n)) }"}},

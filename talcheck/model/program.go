@@ -8,7 +8,6 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics"
-	"github.com/talcheck/tal/semantics/interp"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -77,7 +76,7 @@ func Program(ctx context.Context, p *talcheck.Program, options Options) (Report,
 			}
 		} else if p.Main >= 0 {
 			e.steps, e.jumps = int64(depth)*5_000_000, depth*100
-			e.try(ctx, start{State: semantics.State{Memory: interp.InitialLayout(p.Set)}, block: p.Main, initial: true}, false)
+			e.try(ctx, start{block: p.Main, initial: true}, false)
 		}
 		e.samples = nil
 		return true

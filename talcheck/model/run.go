@@ -14,7 +14,7 @@ import (
 type start struct {
 	semantics.State
 	block   int
-	initial bool  // the state is the machine's initial layout
+	initial bool  // the machine's initial layout stands for the state
 	reserve int64 // see interp.Options
 }
 
@@ -57,12 +57,17 @@ func begin(program *machine.Program, s start, steps int64) *run {
 		r.Machine = m
 		program.Set.Step(r, in)
 	}
-	for _, span := range s.Memory {
+	if options := (interp.Options{Steps: steps, Reserve: s.reserve, Constants: s.Constants}); s.initial {
+		r.cpu = interp.Start(&watched, options)
+		r.Memory = r.cpu.Memory()
+	} else {
+		r.cpu = interp.StartAt(&watched, s.block, s.Memory, options)
+	}
+	for _, span := range r.Memory {
 		if r.guard != 0 && (span.Start.Offset == semantics.NoStart || span.End == semantics.NoEnd) {
 			r.reserves = append(r.reserves, span)
 		}
 	}
-	r.cpu = interp.StartAt(&watched, s.block, s.Memory, interp.Options{Steps: steps, Reserve: s.reserve, Constants: s.Constants})
 	return r
 }
 

@@ -86,11 +86,13 @@ func plus(n int64) func(int64) int64 { return func(m int64) int64 { return m + n
 func weight(s semantics.State) int { return 1 + len(s.Memory)*len(s.Memory)/2500 }
 
 // possible reports whether a machine can have a memory. Nothing lies beside a
-// register, and in flat memory there is only junk below the stack pointer.
+// register or constant data, and in flat memory there is only junk below the
+// stack pointer.
 func (e *explorer) possible(m semantics.Memory) bool {
 	set := e.program.Set
 	if slices.ContainsFunc(m, func(s semantics.Span) bool {
-		return s.Start.Atom.Register != 0 && (s.Start.Offset < 0 || s.End > set.Dialect.Word)
+		return s.Start.Atom.Register != 0 && (s.Start.Offset < 0 || s.End > set.Dialect.Word) ||
+			slices.ContainsFunc(e.statics, func(constant semantics.Span) bool { return constant.Start.Atom == s.Start.Atom })
 	}) {
 		return false
 	}

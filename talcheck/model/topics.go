@@ -102,6 +102,10 @@ var topics = []topic{{
 	goals: `[0 < i]; [i < 2]; [i <= 0]; [i < 1]; [i == 0]; [i == j]; [i != j]; [0 < j]; [1 < j]; [-1 <= j]; [0 <= j]; [i+1 < j]; [i <= j];
 		[j < 2]; [i != 1]; [2*i < j]; [j != 0]`,
 }, {
+	name: "quotients", length: 2,
+	rules: someRules{derivation.Divide, derivation.Absurd},
+	lefts: `a[S(i)]; [-3 <= i < 0]`,
+}, {
 	name: "places", length: 1, triples: 30,
 	rules:  someRules{derivation.Conclude, derivation.Absurd},
 	leaves: `[x == y+1]; [x != y]; [p == x.y]; [p != 0]; [p == q]; [a.x == a.y]; [x+i == y]; [aligned(x, 4)]; [aligned(x+i, 2)]`,
