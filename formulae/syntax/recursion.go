@@ -107,7 +107,7 @@ func (g *callGraph) negativeRecursion() map[int]*formulae.Formula {
 			if f.Op != formulae.OpVariable {
 				return
 			}
-			if n := int(f.Term.Head().Index); n < len(g.params[i]) && g.defs[i].Params[n] == f.Term.Head() && g.params[i][n] < p {
+			if n := formulae.IndexOf(g.defs[i].Params, f.Term.Head()); n >= 0 && g.params[i][n] < p {
 				g.params[i][n], changed = p, true
 			}
 		})

@@ -1,0 +1,294 @@
+// Package build makes programs from Go values, with no text in between.
+//
+// Formulae come from package formulae, and instructions from the constructors
+// of packages minikam and x86. A Builder holds them to the rules that text is
+// held to. It never changes what it is given, so builders in several goroutines
+// may share formulae, definitions and labels.
+package build
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/formulae/syntax"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talcheck"
+	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/reader"
+)
+
+// A Label names a block. Instructions may use it before it is placed.
+type Label = *machine.Symbol
+
+// NewLabel returns a label that differs from all others. The name may be any
+// text, and need not be unique. As in a file, "main" is the entry, and a name
+// that starts with a dot is local: it belongs to the latest proc or annotated
+// label without a dot, whose variables its annotation may mention.
+func NewLabel(name string) Label { return &machine.Symbol{Name: name} }
+
+// A Builder collects one program, in order. Its methods note any fault for
+// [Builder.Finish] to report.
+type Builder struct {
+	program machine.Program
+	source  *diag.Source
+	pos     formulae.Pos
+	faults  []diag.Diagnostic
+
+	code    []machine.Instruction // of all blocks
+	starts  []int                 // in code, by block
+	uses    []use
+	placed  map[Label]placement
+	scopes  map[int]scope // by block
+	symbols []symbol
+	exports []use
+	owner   int  // the block that local labels now belong to, or -1
+	inProc  bool // whether that block is a proc
+	plain   bool // whether main has the initial layout
+
+	importer
+}
+
+// A placement says which block a label names, and which owner a local one has.
+type placement struct{ block, owner int }
+
+// A use is a label that waits for its block.
+type use struct {
+	label     Label
+	pos       formulae.Pos
+	at, owner int
+}
+
+// New starts a program for minikam.Set or x86.Set. Positions, and so
+// diagnostics, refer to source, which is the front end's own file, or nil.
+func New(set *machine.InstructionSet, source *diag.Source) *Builder {
+	if source == nil {
+		source = diag.NewSource("program", nil)
+	}
+	b := &Builder{program: machine.Program{Set: set, Main: -1}, source: source, placed: map[Label]placement{}, scopes: map[int]scope{}, owner: -1}
+	b.importer = newImporter(set.Dialect)
+	return b
+}
+
+// At sets the position of all that follows: one more than an offset in the
+// source's Text, or 0 for none.
+func (b *Builder) At(pos formulae.Pos) {
+	if pos < 0 || int(pos) > len(b.source.Text)+1 {
+		b.fail(diag.Misplaced, "position %d is outside the source", pos)
+		return
+	}
+	b.pos = pos
+}
+
+func (b *Builder) fail(code diag.Code, format string, args ...any) {
+	if len(b.faults) < reader.MaxErrors {
+		b.faults = append(b.faults, diag.Diagnostic{Pos: b.pos, Code: code, Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+func isLocal(l Label) bool { return l != nil && strings.HasPrefix(l.Name, ".") }
+
+// Place starts a block without annotation, which the checker follows or infers.
+// A label called main gets the machine's initial layout.
+func (b *Builder) Place(l Label) {
+	if l != nil && l.Name == "main" {
+		b.plain = true
+		b.open(l, machine.Block{Type: b.program.Set.Entry})
+	} else {
+		b.open(l, machine.Block{})
+	}
+}
+
+// Annotate starts a block that is safe to enter from any memory of the
+// precondition, for all values of vars. Here and in every code type, registers
+// that are not mentioned are filled in. Unless l is local, it ends any proc.
+func (b *Builder) Annotate(l Label, vars []*formulae.Var, precondition *formulae.Formula) {
+	var outer scope
+	if isLocal(l) {
+		outer = b.scopes[b.owner]
+	}
+	precondition = formulae.Exists(vars, precondition)
+	typ := b.formula(formulae.Code(precondition), outer)
+	if typ == nil {
+		b.open(l, machine.Block{Type: b.program.Set.Entry})
+		return
+	}
+	b.open(l, machine.Block{Type: typ})
+	if precondition.Op == formulae.OpExists {
+		b.scopes[len(b.starts)-1] = scope{slices.Clone(precondition.Vars), typ.Body().Vars}
+	}
+}
+
+// A Signature is a proc's variables and clauses. A nil clause is emp.
+type Signature = syntax.Signature
+
+// A Frame is what the calling convention adds to a proc's variables.
+type Frame struct {
+	// Entry is l, where the stack pointer starts.
+	Entry formulae.Term
+	// Return is the code type of the return address.
+	Return *formulae.Formula
+	// Kept is the caller's memory, f.
+	Kept *formulae.Formula
+	// Saved has the type of each callee-saved register that no clause mentions.
+	Saved map[machine.Register]*formulae.Formula
+}
+
+// Proc starts a proc, which lasts until the next proc or annotated label without a dot.
+func (b *Builder) Proc(l Label, signature Signature) Frame {
+	block := b.procBlock(l, signature)
+	b.open(l, block)
+	frame := Frame{Return: formulae.Any, Kept: formulae.Emp, Saved: map[machine.Register]*formulae.Formula{}}
+	if block.Contract == nil {
+		return frame
+	}
+	vars := block.Type.Body().Vars
+	hidden := vars[:len(vars)-len(signature.Vars)]
+	b.scopes[b.owner] = scope{slices.Concat(hidden, signature.Vars), vars}
+	frame.Entry, frame.Kept, frame.Return = vars[0].Term(), formulae.Variable(vars[1]), talcheck.ReturnType(&block)
+	b.adopt(frame.Return)
+	for _, v := range hidden[2:] {
+		r := slices.IndexFunc(b.dialect.Registers, func(r *formulae.Var) bool { return v.Name == "saved_"+r.Name })
+		frame.Saved[machine.Register(r)] = formulae.Variable(v)
+	}
+	return frame
+}
+
+// procBlock returns a proc's first block, which lacks a contract if it is faulty.
+func (b *Builder) procBlock(l Label, s Signature) (block machine.Block) {
+	block = machine.Block{Proc: true, Type: b.program.Set.Entry}
+	if b.program.Set.Convention == nil || isLocal(l) {
+		b.fail(diag.Misplaced, "a proc needs a machine with a calling convention, and a name without a dot")
+		return block
+	}
+	stack := formulae.Emp
+	if s.Stack != nil {
+		stack = formulae.Compare(formulae.Number(0), formulae.OpLessEqual, *s.Stack)
+	}
+	whole := b.formula(formulae.Exists(s.Vars, formulae.Star(orEmp(s.Requires), orEmp(s.Ensures), stack)), scope{})
+	if whole == nil {
+		return block
+	}
+	if s.Vars = whole.Vars; s.Vars != nil {
+		whole = whole.Body()
+	}
+	s.Requires, s.Ensures = whole.Parts[0], whole.Parts[1]
+	if s.Stack != nil {
+		s.Stack = &whole.Parts[2].Parts[1].Term
+	}
+	b.attempt(func() {
+		block.Type = reader.ProcType(b.program.Set, s)
+		block.Contract = &machine.Contract{Requires: s.Requires, Ensures: s.Ensures, Stack: s.Stack}
+	})
+	return block
+}
+
+func orEmp(f *formulae.Formula) *formulae.Formula {
+	if f == nil {
+		return formulae.Emp
+	}
+	return f
+}
+
+func (b *Builder) open(l Label, block machine.Block) {
+	index := len(b.program.Blocks)
+	owns := block.Type != nil && !isLocal(l)
+	if index > 0 {
+		b.program.Blocks[index-1].RunsOn = !block.Proc && !(owns && b.inProc)
+	}
+	if owns {
+		b.owner, b.inProc = index, block.Proc
+	}
+	b.declare(l, block)
+	b.starts = append(b.starts, len(b.code))
+}
+
+func (b *Builder) declare(l Label, block machine.Block) {
+	if l == nil {
+		b.fail(diag.UnknownLabel, "a block needs a label")
+		l = NewLabel("")
+	}
+	if _, again := b.placed[l]; again || l.Name == "main" && b.program.Main >= 0 {
+		b.fail(diag.Duplicate, "label %q is placed twice", l.Name)
+	}
+	if l.Name == "main" {
+		b.program.Main = len(b.program.Blocks)
+	}
+	block.Name, block.Pos = l.Name, b.pos
+	b.placed[l] = placement{len(b.program.Blocks), b.owner}
+	b.program.Blocks = append(b.program.Blocks, block)
+}
+
+// Emit adds instructions to the current block.
+func (b *Builder) Emit(instructions ...machine.Draft) {
+	for i := range instructions {
+		switch d := &instructions[i]; {
+		case d.Err != nil:
+			b.fail(diag.BadOperands, "%v", d.Err)
+		case d.Set != b.program.Set:
+			b.fail(diag.UnknownInstruction, "this is no instruction of %s", b.dialect.Name)
+		default:
+			if d.Instruction.HasLabel() {
+				b.uses = append(b.uses, use{d.Target, b.pos, len(b.code), b.owner})
+			}
+			b.add(d.Instruction)
+		}
+	}
+}
+
+func (b *Builder) add(in machine.Instruction) {
+	if len(b.starts) == 0 {
+		b.fail(diag.Misplaced, "an instruction needs a label or a proc before it")
+	}
+	in.Pos = b.pos
+	b.code = append(b.code, in)
+}
+
+// Finish returns the program, which is well formed but not yet checked, or
+// else its faults. The builder must not be used again.
+func (b *Builder) Finish() (*talcheck.Program, []diag.Diagnostic) {
+	p := &b.program
+	for i, end := range append(b.starts, len(b.code))[1:] {
+		p.Blocks[i].Code = b.code[b.starts[i]:end:end]
+	}
+	b.linkSymbols()
+	for _, u := range b.uses {
+		if block, ok := b.resolve(u); ok {
+			b.code[u.at].Immediate = int64(block)
+			b.checkWitnesses(u.at, block)
+		}
+	}
+	p.Defs = b.defs
+	for _, def := range syntax.Negative(b.defs) {
+		b.fail(diag.NotPositive, `%q recurs to the left of "-o" or inside "[G in F]"`, def.Name)
+	}
+	if b.faults != nil {
+		return nil, b.faults
+	}
+	if b.plain {
+		p.Blocks[p.Main].Type = p.Entry()
+	}
+	name(p)
+	b.export()
+	if b.faults != nil {
+		return nil, b.faults
+	}
+	program := *p
+	return &talcheck.Program{Program: &program, Source: b.source}, nil
+}
+
+func (b *Builder) resolve(u use) (block int, ok bool) {
+	b.pos = u.pos
+	switch at, placed := b.placed[u.label]; {
+	case u.label == nil:
+		b.fail(diag.UnknownLabel, "a label is nil")
+	case !placed:
+		b.fail(diag.UnknownLabel, "label %q is never placed", u.label.Name)
+	case isLocal(u.label) && at.owner != u.owner:
+		b.fail(diag.UnknownLabel, "label %q is local to another proc or annotated label", u.label.Name)
+	default:
+		return at.block, true
+	}
+	return 0, false
+}
