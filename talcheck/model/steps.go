@@ -24,10 +24,9 @@ const (
 	otherLine          // Lines is one line
 	someLines          // Lines is any subset
 	inOrder            // Lines is any list
-	aNumber            // a side, a statement or a theorem
+	aNumber            // a side, a statement, a theorem or a divisor
 	aTerm              // an integer
 	aFact              // a comparison
-	aQuotient          // Fact is an integer and a constant
 	aFormula           // at the root
 	aClaim             // Formula is forall x. F -o G
 	witnesses          // for one variable
@@ -60,7 +59,7 @@ var rules = map[derivation.Rule]rule{
 	derivation.Consult:    {"consult", aNumber},
 	derivation.Discard:    {"discard", aLine | aNumber | someLines | everyGoal},
 	derivation.Axiom:      {"axiom", aLine},
-	derivation.Divide:     {"divide", aQuotient},
+	derivation.Divide:     {"divide", aTerm | aNumber},
 	derivation.Induct:     {"induction", aClaim},
 }
 
@@ -151,8 +150,6 @@ func (t *trial) expand(steps []derivation.Step, of choices) []derivation.Step {
 	vary(&steps, of&aNumber, []int{0, 1, 2}, func(s *step, n int) { s.N = n })
 	vary(&steps, of&aTerm, t.integers, func(s *step, n formulae.Term) { s.Term = n })
 	vary(&steps, of&aFact, t.facts, func(s *step, f logic.Fact) { s.Fact = f })
-	vary(&steps, of&aQuotient, t.integers, func(s *step, n formulae.Term) { s.Fact.A = n })
-	vary(&steps, of&aQuotient, []int64{-2, 0, 1, 2, 3}, func(s *step, k int64) { s.Fact.B = formulae.Number(k) })
 	vary(&steps, of&aFormula, t.cuts, func(s *step, f *formulae.Formula) { s.Formula, s.Term = f, formulae.Root })
 	vary(&steps, of&aClaim, t.claims, func(s *step, f *formulae.Formula) { s.Formula = f })
 	if of&witnesses != 0 {
