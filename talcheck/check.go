@@ -12,6 +12,7 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/proofs/derivation"
+	"github.com/talcheck/tal/proofs/typing"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talcheck/infer"
 )
@@ -29,6 +30,9 @@ const (
 type Options struct {
 	// Budget replaces DefaultBudget. Steps are counted, so verdicts repeat.
 	Budget int
+	// Explain, if set, words each fault in place of the checker, for a program
+	// that was translated from another language.
+	Explain func(*typing.Typist, *typing.Fault) diag.Diagnostic
 
 	// record, if set, is given the steps that prove each lemma and each block.
 	// Nothing is inferred then.

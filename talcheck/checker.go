@@ -153,8 +153,11 @@ func (c *checker) visit(at typing.Point) bool {
 
 func (c *checker) report(fault *typing.Fault) {
 	if c.fault == nil || fault.At.Pos < c.fault.Pos {
-		d := newExplainer(c).explain(c.reenact(fault))
-		c.fault = &d
+		if c.fault = new(diag.Diagnostic); c.options.Explain != nil {
+			*c.fault = c.options.Explain(c.typist, c.reenact(fault))
+		} else {
+			*c.fault = newExplainer(c).explain(c.reenact(fault))
+		}
 	}
 }
 

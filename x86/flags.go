@@ -20,6 +20,7 @@ const (
 	fromShiftRight
 	fromRotateLeft
 	fromRotateRight
+	fromScan // only the zero flag is defined, as by fromCompare
 )
 
 func (c cpu) record(groups machine.FlagGroup, from source, a, b, result machine.Value) {
@@ -79,7 +80,7 @@ func (c cpu) overflow() comparison {
 
 func (c cpu) zero() comparison {
 	f := c.Flags(machine.Status)
-	if f.Source == fromCompare {
+	if f.Source == fromCompare || f.Source == fromScan {
 		return comparison{machine.Equal, f.Width, f.A, f.B}
 	}
 	width, v := c.status(f)
@@ -99,7 +100,7 @@ func (c cpu) parity() comparison {
 
 // status returns the value that the zero, sign and parity flags describe.
 func (c cpu) status(f machine.Flags) (machine.Width, machine.Value) {
-	if f.Source == fromNothing || f.Source == fromMultiply || f.Source == fromMultiplySigned {
+	if f.Source == fromNothing || f.Source == fromScan || f.Source == fromMultiply || f.Source == fromMultiplySigned {
 		return 1, c.Junk()
 	}
 	return f.Width, c.result(f)

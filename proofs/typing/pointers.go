@@ -101,7 +101,7 @@ func (t *Typist) compareAddresses(op machine.Op, x, y formulae.Term) formulae.Te
 		return t.truth(logic.Fact{A: x, Op: formulae.OpEqual, B: y})
 	case equality && sameBase:
 		return t.compare(op, machine.Word, t.wrap(distance, 0, formulae.Term{}, 64, logic.Words), formulae.Term{})
-	case equality && y == (formulae.Term{}) && t.owns(x, formulae.Number(1)):
+	case equality && y == (formulae.Term{}) && !t.Program.Set.NullPlaces && t.owns(x, formulae.Number(1)):
 		return formulae.Number(op.Apply(machine.Word, 1, 0))
 	case equality || !sameBase || !t.inOneRun(x, y, distance):
 		return t.Define(bit, nil)

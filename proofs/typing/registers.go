@@ -66,7 +66,7 @@ func (t *Typist) home(place formulae.Term) logic.Line {
 // settle looks for that reserve, when the formula has come from an annotation.
 func (t *Typist) settle() {
 	t.settled = true
-	if !t.flat() {
+	if !t.flat() || t.Program.Set.StackPointer == machine.NoRegister {
 		return
 	}
 	t.stack = 0
@@ -121,7 +121,7 @@ func (t *Typist) requireAboveStack(place formulae.Term, width machine.Width) {
 }
 
 func (t *Typist) belowStack(place formulae.Term) bool {
-	if !t.flat() {
+	if !t.flat() || t.Program.Set.StackPointer == machine.NoRegister {
 		return false
 	}
 	top, ok := t.term(t.Register(t.Program.Set.StackPointer))

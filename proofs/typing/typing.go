@@ -221,6 +221,10 @@ func (t *Typist) step() (fault *Fault) {
 
 // rescue tries a point again in each case of a choice, or reports its fault.
 func (t *Typist) rescue(at Point, fault *Fault) {
+	if t.inNullPage(fault) {
+		t.Stop()
+		return
+	}
 	choice := t.Guide.Answer(Request{Kind: Rescue, Fault: fault})
 	if t.Closed() {
 		return

@@ -194,7 +194,7 @@ func (m *Machine) execute(in *machine.Instruction) {
 		m.values = m.values[:1]
 		m.set.Step((*primitives)(m), in)
 	}
-	if m.flat {
+	if m.flat && m.set.StackPointer != machine.NoRegister {
 		m.clobberBelow(m.registers[m.set.StackPointer])
 	}
 	if m.used > m.options.Memory && m.outcome.Status == Running {

@@ -10,6 +10,7 @@ type Data struct {
 	Atom     *formulae.Var
 	Constant bool // no one owns it, and all may read it
 	Pieces   []Piece
+	Align    int64 // if another linker decides it, or 0
 }
 
 // A Piece is a run of static memory.
@@ -49,6 +50,9 @@ func (p Piece) element() *formulae.Formula {
 
 // Alignment divides the atom's address.
 func (d *Data) Alignment() int64 {
+	if d.Align != 0 {
+		return d.Align
+	}
 	if first, last := d.Pieces[0], d.Pieces[len(d.Pieces)-1]; first.Guarded() || last.Guarded() || last.End() >= PageSize {
 		return PageSize
 	}

@@ -25,7 +25,13 @@ type InstructionSet struct {
 	Heap *formulae.Var
 	// StackPointer points at the top of the stack. In flat memory it must
 	// stay just above a reserve, which a signal handler may overwrite.
+	// It is NoRegister where handlers run elsewhere and frames are plain cells.
 	StackPointer Register
+	// NullPlaces says that a pointer to owned cells may really be null, so that
+	// a comparison with null goes both ways.
+	NullPlaces bool
+	// NullPage is the address below which an access is a safe abort.
+	NullPage int64
 }
 
 // A Convention is a calling convention that keeps return addresses on the stack.

@@ -10,7 +10,7 @@ import (
 // below the stack pointer. Only then may the program run on such a stack, and
 // its safety then assumes that signal handlers have a stack of their own.
 func (p *Program) HasFiniteStack() bool {
-	if p.Set.Regions != nil {
+	if p.Set.Regions != nil || p.Set.StackPointer == NoRegister {
 		return false
 	}
 	survey := stackSurvey{register: p.Set.Dialect.Registers[p.Set.StackPointer]}

@@ -1,0 +1,34 @@
+package typing
+
+import (
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// These rules are for instruction sets that follow another language's conventions.
+
+// Bits returns v with an unknown integer for its junk: some bits are there.
+func (t *Typist) Bits(v machine.Value) machine.Value {
+	junk := t.values[v].junk
+	for width := machine.Width(1); junk != 0 && width <= machine.Word; width *= 2 {
+		if junk&^bytesOf(width) != 0 {
+			continue
+		}
+		if t.values[v].term == null {
+			return t.exactly(t.unknown(width))
+		}
+		return t.Insert(v, 0, width, t.exactly(t.unknown(width)))
+	}
+	return v
+}
+
+// inNullPage reports whether a fault is an access that the machine turns into a safe abort.
+func (t *Typist) inNullPage(f *Fault) bool {
+	page := t.Program.Set.NullPage
+	if page == 0 || f.Kind != NoAddress || f.Value.Type.Op != formulae.OpSingle {
+		return false
+	}
+	// The fault has been undone, so only a constant still means anything.
+	address, constant := f.Value.Type.Term.Constant()
+	return constant && 0 <= address && address < page
+}

@@ -1,0 +1,112 @@
+package x86
+
+import (
+	"strings"
+
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// This file has the instructions of the table whose results often become an index.
+
+// A refinement computes the last argument from the others, at a width.
+type refinement func(c cpu, width machine.Width, in []machine.Value) machine.Value
+
+// refinements is indexed by a mnemonic without its last letter, L or Q.
+var refinements = map[string]refinement{
+	"SHLX": shiftBy(machine.ShiftLeft),
+	"SHRX": shiftBy(machine.ShiftRight),
+	"SARX": shiftBy(machine.ShiftRightSigned),
+	"ANDN": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		return c.Compute(machine.And, w, in[0], c.Compute(machine.Xor, w, in[1], c.Integer(-1)))
+	},
+	"BLSR": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		return c.Compute(machine.And, w, in[0], c.Compute(machine.Sub, w, in[0], c.Integer(1)))
+	},
+	"BZHI": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		n := c.Extract(in[0], 0, 1, false)
+		bit := c.Compute(machine.ShiftLeft, w, c.Integer(1), c.Compute(machine.And, 1, n, c.Integer(63)))
+		mask := c.Select(c.Compute(machine.Below, 1, n, c.Integer(bitsIn(w))), c.Compute(machine.Sub, w, bit, c.Integer(1)), c.Integer(-1))
+		return c.Compute(machine.And, w, in[1], mask)
+	},
+	"BSF": cpu.scan,
+	"BSR": cpu.scan,
+	"TZCNT": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		return c.Select(c.isZero(w, in[0]), c.Integer(bitsIn(w)), c.bitNumber(w, in[0]))
+	},
+	"LZCNT": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		return c.Select(c.isZero(w, in[0]), c.Integer(bitsIn(w)), c.within(bitsIn(w)-1))
+	},
+	"POPCNT": func(c cpu, w machine.Width, _ []machine.Value) machine.Value {
+		return c.Compute(machine.Add, w, c.within(bitsIn(w)-1), c.within(1))
+	},
+}
+
+func shiftBy(op machine.Op) refinement {
+	return func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		return c.Compute(op, w, in[1], c.Compute(machine.And, 1, in[0], c.Integer(bitsIn(w)-1)))
+	}
+}
+
+// within returns some integer that has no bit outside a mask.
+func (c cpu) within(mask int64) machine.Value {
+	return c.Compute(machine.And, machine.Word, c.Junk(), c.Integer(mask))
+}
+
+func (c cpu) isZero(width machine.Width, v machine.Value) machine.Value {
+	return c.Compute(machine.Equal, width, v, c.Integer(0))
+}
+
+// bitNumber returns the number of some bit that v may have set.
+func (c cpu) bitNumber(width machine.Width, v machine.Value) machine.Value {
+	n := c.within(bitsIn(width) - 1)
+	for bits := bitsIn(width) / 2; bits >= 16; bits /= 2 {
+		n = c.Select(c.Compute(machine.BelowEqual, width, v, c.Integer(1<<bits-1)), c.within(bits-1), n)
+	}
+	return n
+}
+
+// scan is bsf and bsr, which define only the zero flag, and no result for 0.
+func (c cpu) scan(width machine.Width, in []machine.Value) machine.Value {
+	c.SetFlags(machine.Status, machine.Flags{Source: fromScan, Width: width, A: in[0], B: c.Integer(0)})
+	return c.Select(c.isZero(width, in[0]), c.Junk(), c.bitNumber(width, in[0]))
+}
+
+// resultBits returns how many bits an instruction takes from a vector, or 0.
+func resultBits(name string, args []Argument) int {
+	bits := map[string]int{"PMOVMSKB": 16, "MOVMSKPS": 4, "MOVMSKPD": 2, "PEXTRB": 8, "PEXTRW": 16}[strings.TrimPrefix(name, "V")]
+	if bits != 0 && args[0].Class == YMM {
+		return 2 * bits
+	}
+	return bits
+}
+
+// refine returns the definition of an instruction with an effect.
+func refine(name string, args []Argument, e *effect) func(cpu) {
+	last := len(args) - 1
+	if last < 1 || args[last].Class != General {
+		return e.apply
+	}
+	if bits := resultBits(name, args); bits != 0 {
+		return func(c cpu) { c.SetRegister(args[last].Register, c.within(1<<bits-1)) }
+	}
+	compute, width := refinements[name[:len(name)-1]], suffixWidths[name[len(name)-1]]
+	if compute == nil || width < 4 {
+		return e.apply
+	}
+	return func(c cpu) {
+		var in [2]machine.Value
+		for i, a := range args[:last] {
+			if a.Class == Memory {
+				in[i] = c.Load(c.address(machine.Word), width)
+			} else {
+				in[i] = c.Register(a.Register)
+			}
+		}
+		if e.spoilsFlags {
+			c.spoil(machine.AllFlags)
+		}
+		c.SetRegister(args[last].Register, compute(c, width, in[:]))
+	}
+}
+
+var suffixWidths = map[byte]machine.Width{'B': 1, 'W': 2, 'L': 4, 'Q': 8}
