@@ -51,7 +51,7 @@ func (c *Context) ExcludesJunk(cell *formulae.Formula) bool {
 	case formulae.OpWith:
 		return slices.ContainsFunc(cell.Parts, c.ExcludesJunk)
 	case formulae.OpCall:
-		return !cell.Def.Recursive && c.ExcludesJunk(c.Body(cell))
+		return cell.Def.Body.Op == formulae.OpCode || !cell.Def.Recursive && c.ExcludesJunk(c.Body(cell))
 	}
 	return cell.Width != 0 || formulae.OpInt <= cell.Op && cell.Op <= formulae.OpRef
 }

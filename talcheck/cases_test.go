@@ -85,7 +85,7 @@ func (s sample) test(t *testing.T) {
 		}
 	}
 	source, program, diagnostics := s.check(t)
-	if strings.HasPrefix(code, "E4") {
+	if strings.HasPrefix(code, "E4") || code == diag.NotProvided.ID {
 		_, diagnostics, _ = program.Run(t.Context(), interp.Options{Steps: 10_000_000})
 	}
 	if to == 0 && len(diagnostics) > 0 {
@@ -113,7 +113,7 @@ func (s sample) test(t *testing.T) {
 }
 
 // programs are all the files whose comments say what is due.
-var programs = []string{"../testdata/cases/*/core/*.tal", "../testdata/cases/minikam/data/*.tal", "../testdata/cases/x86/infer/*.tal", "../testdata/programs/*.tal"}
+var programs = []string{"../testdata/cases/*/core/*.tal", "../testdata/cases/minikam/data/*.tal", "../testdata/cases/x86/infer/*.tal", "../testdata/programs/*.tal", "../examples/*.tal", "../examples/modules/*.tal"}
 
 func TestPrograms(t *testing.T) {
 	for _, s := range samples(t, programs...) {

@@ -11,7 +11,7 @@ import (
 // isFiniteStack reports whether the stack pointer may stand at top without a reserve.
 func (t *Typist) isFiniteStack(top formulae.Term) bool {
 	one := formulae.Number(1)
-	return top.Head() != nil && t.hasFiniteStack() && (t.owns(top.Plus(-1), one) || t.owns(top, one))
+	return top.Head() != nil && t.Program.FiniteStacks && (t.owns(top.Plus(-1), one) || t.owns(top, one))
 }
 
 func (t *Typist) onFiniteStack() bool {
@@ -27,7 +27,7 @@ func (t *Typist) moveOnFiniteStack(top formulae.Term, wasGuarded bool) bool {
 	if !known || !sameStack {
 		return t.isFiniteStack(top)
 	}
-	if wasGuarded || !t.hasFiniteStack() {
+	if wasGuarded || !t.Program.FiniteStacks {
 		return false
 	}
 	from := old

@@ -62,15 +62,14 @@ type Typist struct {
 	Visit func(Point) bool
 
 	state
-	values         []value
-	operations     []Operation // storage for definitions
-	events         []Event
-	followed       []int // the labels without annotation on this path
-	at, next       Point
-	branch         branch
-	hasStack       func() bool
-	hasFiniteStack func() bool
-	read           machine.Register // the last one, for messages
+	values     []value
+	operations []Operation // storage for definitions
+	events     []Event
+	followed   []int // the labels without annotation on this path
+	at, next   Point
+	branch     branch
+	hasStack   func() bool
+	read       machine.Register // the last one, for messages
 }
 
 const maxRegisters = 16
@@ -101,8 +100,7 @@ const Arriving = -1
 // New returns a Typist that still needs a Guide, a Report, Fuel and a Solver.
 func New(program *machine.Program) *Typist {
 	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program,
-		hasStack:       sync.OnceValue(func() bool { return speaksOfStack(program) }),
-		hasFiniteStack: sync.OnceValue(program.HasFiniteStack)}
+		hasStack: sync.OnceValue(func() bool { return speaksOfStack(program) })}
 }
 
 // Block reports whether an annotated block is safe from every memory of its annotation.

@@ -76,7 +76,6 @@ type Machine struct {
 	set     *machine.InstructionSet
 	options Options
 	flat    bool
-	finite  bool         // signal handlers have a stack of their own
 	statics map[int]word // the addresses of static data, by block
 	stack   word         // the place that holds the stack, unless memory is flat
 
@@ -118,7 +117,6 @@ func StartAt(program *machine.Program, block int, memory semantics.Memory, optio
 			Constants: options.Constants, Stdout: options.Stdout, Stderr: options.Stderr,
 		},
 		flat:      program.Set.Regions == nil,
-		finite:    program.HasFiniteStack(),
 		statics:   map[int]word{},
 		registers: make([]word, len(program.Set.Dialect.Registers)),
 		values:    make([]word, 1, 32),

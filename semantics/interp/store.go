@@ -128,7 +128,7 @@ func (s *store) breakStraddling(area int32, offset int64) {
 // clobberBelow makes junk of the reserve below the stack pointer, as a signal
 // handler might. It visits only what was written since it last passed.
 func (m *Machine) clobberBelow(sp word) {
-	if sp.kind != isPlace || m.areas[sp.ref].stack == 0 || m.finite {
+	if sp.kind != isPlace || m.areas[sp.ref].stack == 0 || m.program.FiniteStacks {
 		return
 	}
 	a := &m.areas[sp.ref]

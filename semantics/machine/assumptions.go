@@ -20,7 +20,7 @@ func (p *Program) Assumptions() (all []string) {
 	}
 	list(Imported, "extern")
 	list(Foreign, "foreign")
-	if p.HasFiniteStack() {
+	if p.FiniteStacks {
 		all = append(all, "that signal handlers have their own stack")
 	}
 	return all

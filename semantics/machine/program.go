@@ -12,6 +12,9 @@ type Program struct {
 	Hints []Hint
 	// Main is the index of the block named main, or -1.
 	Main int
+	// FiniteStacks lets the stack pointer do without a reserve, and makes safety
+	// assume that signal handlers have a stack of their own.
+	FiniteStacks bool
 }
 
 // A Contract is the clauses of a proc, without the calling convention.

@@ -6,10 +6,10 @@ import (
 	"github.com/talcheck/tal/formulae"
 )
 
-// HasFiniteStack reports whether some annotation has junk in place of a reserve
-// below the stack pointer. Only then may the program run on such a stack, and
-// its safety then assumes that signal handlers have a stack of their own.
-func (p *Program) HasFiniteStack() bool {
+// DescribesFiniteStack reports whether some annotation has junk in place of a
+// reserve below the stack pointer. Whoever makes a program sets FiniteStacks to
+// this, before any annotation is inferred or taken from a certificate.
+func (p *Program) DescribesFiniteStack() bool {
 	if p.Set.Regions != nil || p.Set.StackPointer == NoRegister {
 		return false
 	}

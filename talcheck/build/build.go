@@ -275,6 +275,7 @@ func (b *Builder) Finish() (*talcheck.Program, []diag.Diagnostic) {
 		return nil, b.faults
 	}
 	program := *p
+	program.FiniteStacks = program.DescribesFiniteStack()
 	return &talcheck.Program{Program: &program, Source: b.source}, nil
 }
 

@@ -211,6 +211,7 @@ func (l *linker) join() *Program {
 	for i, file := range l.files {
 		p.bases = append(p.bases, p.bases[i]+formulae.Pos(len(file.Source.Text))+1)
 		hints, code.Hints = append(hints, int64(len(code.Hints))), append(code.Hints, file.Hints...)
+		code.FiniteStacks = code.FiniteStacks || file.FiniteStacks
 		if file.Main >= 0 {
 			code.Main = index[label{i, file.Main}]
 		}

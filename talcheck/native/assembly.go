@@ -158,12 +158,12 @@ func (a *assembler) data(symbol string, data *machine.Data) {
 	}
 	a.line("%s:", symbol)
 	for _, p := range pieces {
-		if !nonzero(p) {
-			a.line("\t.zero %d", p.End()-p.Offset)
-		} else {
+		if nonzero(p) {
 			for values := range slices.Chunk(p.Values, 16) {
 				a.line("\t%s %s", directives[p.Width()], strings.ReplaceAll(strings.Trim(fmt.Sprint(values), "[]"), " ", ", "))
 			}
+		} else if p.Count > 0 {
+			a.line("\t.zero %d", p.End()-p.Offset)
 		}
 		if p.Guarded() {
 			a.guard()

@@ -60,7 +60,8 @@ func prototype(b *machine.Block) string {
 			used = i + 1
 		}
 	}
-	return fmt.Sprintf("%s %s(%s);", cmp.Or(after.cType(x86.RAX), "void"), b.Name, cmp.Or(strings.Join(parameters[:used], ", "), "void"))
+	result := strings.Replace(cmp.Or(after.cType(x86.RAX), "void")+" ", "* ", "*", 1)
+	return fmt.Sprintf("%s%s(%s);", result, b.Name, cmp.Or(strings.Join(parameters[:used], ", "), "void"))
 }
 
 // A description says what a clause puts in each register and at each name.

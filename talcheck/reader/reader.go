@@ -46,6 +46,7 @@ func Read(ctx context.Context, src *diag.Source) (*machine.Program, []diag.Diagn
 	if len(all) > 0 {
 		return nil, diagnose(all)
 	}
+	l.program.FiniteStacks = l.program.DescribesFiniteStack()
 	return l.program, nil
 }
 
