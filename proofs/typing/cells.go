@@ -113,7 +113,7 @@ func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Val
 	if t.Dialect.Guard != 0 {
 		t.Written(place)
 		t.Written(place.Plus(size - 1))
-		t.keepStack()
+		t.keepStack(place, width)
 	}
 }
 

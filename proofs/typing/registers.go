@@ -99,10 +99,13 @@ func (t *Typist) moveStack(v machine.Value) {
 	}
 }
 
-// keepStack gives back to the reserve any cell that a store has taken from it.
-func (t *Typist) keepStack() {
+// keepStack gives back to the reserve any cell that a store has taken from it. On
+// a finite stack it forgets what was stored below the pointer.
+func (t *Typist) keepStack(stored formulae.Term, width machine.Width) {
 	if t.stack != 0 {
 		t.moveStack(t.Register(t.Program.Set.StackPointer))
+	} else if t.Program.FiniteStacks && t.belowStack(stored) {
+		t.update(stored, width, t.Junk())
 	}
 }
 

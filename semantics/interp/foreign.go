@@ -10,8 +10,11 @@ import (
 	"github.com/talcheck/tal/semantics/machine"
 )
 
-// library holds the foreign functions that the interpreter provides.
-var library = map[string]func(m *Machine, arguments []word) word{
+type function func(m *Machine, arguments []word) word
+
+// library holds the foreign functions that a run from the start has. No other
+// run could tell which of its cells came from malloc.
+var library = map[string]function{
 	"malloc": (*Machine).malloc,
 	"free":   (*Machine).free,
 	"write":  (*Machine).output,
@@ -19,7 +22,7 @@ var library = map[string]func(m *Machine, arguments []word) word{
 
 // callOutside runs a block whose code is not in the program, or else leaves.
 func (m *Machine) callOutside(b *machine.Block) {
-	function, convention := library[b.Name], m.set.Convention
+	function, convention := m.library[b.Name], m.set.Convention
 	if function == nil || b.Linkage != machine.Foreign {
 		m.outcome.Status, m.outcome.Label = Left, &semantics.Label{Name: b.Name, Block: semantics.Outside, Annotation: &semantics.Closure{Formula: b.Type.Body()}}
 		return
@@ -61,6 +64,15 @@ func (m *Machine) malloc(arguments []word) word {
 		m.areas[block.ref].own(0, size)
 	}
 	return block
+}
+
+// receipt returns heap.p[S(n)], by which types know a block of n bytes at p from malloc.
+func (m *Machine) receipt(block area) semantics.Memory {
+	size := int64(0)
+	if block.owned != nil {
+		size = block.owned[0].end
+	}
+	return semantics.Cell(m.set.Dialect, semantics.Path(m.set.Heap, block.atom), semantics.Integer(size))
 }
 
 func (m *Machine) free(arguments []word) word {

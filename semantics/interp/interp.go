@@ -77,7 +77,8 @@ type Machine struct {
 	options Options
 	flat    bool
 	statics map[int]word // the addresses of static data, by block
-	stack   word         // the place that holds the stack, unless memory is flat
+	library map[string]function
+	stack   word // the place that holds the stack, unless memory is flat
 
 	block, index int // of the next instruction
 	code         []machine.Instruction
@@ -100,6 +101,7 @@ func Run(ctx context.Context, program *machine.Program, options Options) Outcome
 func Start(program *machine.Program, options Options) *Machine {
 	m := StartAt(program, program.Main, InitialLayout(program.Set), options)
 	m.installStatics(false)
+	m.library = library
 	return m
 }
 

@@ -123,6 +123,9 @@ func (m *Machine) Memory() (memory semantics.Memory) {
 	}
 	written := m.written()
 	for i, a := range m.areas {
+		if a.allocated {
+			memory = append(memory, m.receipt(a)...)
+		}
 		if a.constant {
 			continue
 		}

@@ -231,6 +231,9 @@ end
 proc indirect requires { rdi[code { top }] }
 	call rdi
 end
+proc declared requires { rdi[code { top }] } stack { 24 }
+	call rdi
+end
 proc grows
 	push 0
 	jmp deeper
@@ -244,6 +247,7 @@ deeper: forall l:N. { rsp[S(l)] * (more< :: l[int]) * top }
 		{Proc: "above", Unbounded: "recursion through recurs"},
 		{Proc: "leaves", Unbounded: "a call of outside, which is outside the program"},
 		{Proc: "indirect", Unbounded: "an indirect call or jump"},
+		{Proc: "declared", Bytes: 24},
 		{Proc: "grows", Unbounded: "a loop that pushes, at deeper"},
 	}
 	if diff := cmp.Diff(want, native.StackUses(p.Program)); diff != "" {

@@ -41,10 +41,21 @@ func measure(p *machine.Program, proc int, known map[int]StackUse) StackUse {
 		g.run(block)
 	}
 	if g.Unbounded != "" {
-		g.Bytes = 0
+		var declared bool
+		if g.Bytes, declared = stackClause(b); declared {
+			g.Unbounded = ""
+		}
 	}
 	known[proc] = g.StackUse
 	return g.StackUse
+}
+
+// stackClause returns the size of a proc's finite stack, if that is a constant.
+func stackClause(b *machine.Block) (size int64, ok bool) {
+	if b.Contract == nil || b.Contract.Stack == nil || b.Contract.Stack.Base != nil {
+		return 0, false
+	}
+	return b.Contract.Stack.Constant()
 }
 
 // A height is what a gauge knows of a value.
@@ -128,10 +139,10 @@ func (g *gauge) run(block int) {
 }
 
 func (g *gauge) outside(b *machine.Block, top int64) {
-	if b.Contract == nil || b.Contract.Stack == nil || b.Contract.Stack.Base != nil {
-		g.giveUp("a call of " + b.Name + ", which is outside the program")
+	if size, declared := stackClause(b); declared {
+		g.Bytes = max(g.Bytes, size-top)
 	} else {
-		g.Bytes = max(g.Bytes, b.Contract.Stack.Offset-top)
+		g.giveUp("a call of " + b.Name + ", which is outside the program")
 	}
 }
 
