@@ -130,6 +130,8 @@ func (c *Context) Try(rules func()) (err *Error) {
 // one. It leaves the context as it was.
 func (c *Context) premise(setUp, prove func()) bool {
 	require(!c.glancing, "a glance cannot hold a proof")
+	// Θ outlives a call, so nothing may be learnt from the call's having been proved.
+	require(!c.closed || c.call.continuation == nil || c.depth > c.call.depth, "the call is proved already")
 	mark := c.Mark()
 	c.depth++
 	c.nest()

@@ -82,13 +82,13 @@ func (s *System) number(v *formulae.Var) int {
 	return number
 }
 
-// Of returns an integer term as a sum. Of a name, it returns the offset from its atom.
+// Of returns an integer term as a sum. Of a name, it returns the address.
 func (s *System) Of(t formulae.Term) Sum {
 	parts := append(make([]summand, 0, len(t.Sum())+2), summand{unknown: -1, factor: t.Offset})
 	for _, m := range t.Sum() {
 		parts = append(parts, summand{unknown: s.number(m.Var), factor: m.Factor})
 	}
-	if head := t.Head(); head != nil && !head.Constant {
+	if head := t.Head(); head != nil {
 		parts = append(parts, summand{unknown: s.number(head), factor: 1})
 	}
 	return Sum{parts}

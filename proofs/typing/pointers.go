@@ -6,7 +6,7 @@ import (
 	"github.com/talcheck/tal/semantics/machine"
 )
 
-// pageSize divides the address of every atom.
+// pageSize is the largest alignment that a fact or a mask may speak of.
 const pageSize = 4096
 
 var null formulae.Term

@@ -188,6 +188,25 @@ func TestSplitWithinACallIsForgotten(t *testing.T) {
 	}
 }
 
+// Once a judgment is closed, any premise holds. That must not reach past a call.
+func TestProofAfterACallIsRefused(t *testing.T) {
+	m := logic.NewMemory(formulae.Plain)
+	m.Fuel, m.Solver = 1000, func([]linear.Constraint) *linear.Refutation { return nil }
+	m.Eliminate(m.Enter(formulae.Emp, nil))
+	slot, i := formulae.NewAtom("slot").Term(), formulae.NewVar("i", formulae.KindInteger).Term()
+	negative := formulae.Compare(i, formulae.OpLess, formulae.Term{})
+	address := m.Gain(m.ReturnAddress(), slot)
+	refused := m.Try(func() {
+		m.Jump(formulae.At(slot, formulae.Code(formulae.Emp)), func() {
+			m.Conclude(logic.Plan{{Rule: logic.Hypothesis, Lines: []logic.Line{address}}}, nil)
+			m.Eliminate(m.Introduce(formulae.Choice(negative, negative), formulae.Root, logic.Plan{{Rule: logic.Premises}}, func() {}))
+		})
+	})
+	if refused == nil {
+		t.Error("an arbitrary fact was introduced after the call was proved")
+	}
+}
+
 // FuzzVerify offers records for a program that overwrites its return address,
 // starting from those of its safe twin.
 func FuzzVerify(f *testing.F) {
