@@ -24,6 +24,7 @@ type linker struct {
 	defs, lemmas  []syntax.Text
 	modules       modules
 	dataSize      int64
+	listsExports  bool // or else every proc is exported
 
 	// Where the linker stands.
 	inBlock   bool
@@ -43,6 +44,7 @@ func (l *linker) link(ctx context.Context, chunks []*chunk) (all faults) {
 	blocks := 0
 	for _, c := range chunks {
 		blocks += c.blocks
+		l.listsExports = l.listsExports || c.exports != nil
 		all = append(all, c.faults...)
 	}
 	l.program.Blocks, l.types = make([]machine.Block, 0, blocks), make([]occurrence, 0, blocks)
@@ -136,6 +138,9 @@ func (l *linker) openProc(it *item) {
 	l.proc, l.enclosing = it, annotation.phrase
 	l.closeLocality()
 	l.openBlock(it, annotation)
+	if b := &l.program.Blocks[len(l.program.Blocks)-1]; !l.listsExports && machine.IsSymbol(b.Name) {
+		b.Linkage = machine.Exported
+	}
 	if set := l.program.Set; set.Convention == nil {
 		l.faults.add(diag.Misplaced, it.name, "%s has no procs; write a label with an annotation", set.Dialect.Name)
 	}

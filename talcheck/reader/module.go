@@ -91,11 +91,6 @@ func (l *linker) linkSymbols(chunks []*chunk) {
 			l.program.Blocks[block].Linkage = machine.Exported
 		}
 	}
-	for i := 0; exports == nil && i < len(l.program.Blocks); i++ {
-		if b := &l.program.Blocks[i]; b.Proc && b.Defined() && machine.IsSymbol(b.Name) {
-			b.Linkage = machine.Exported
-		}
-	}
 }
 
 func (l *linker) linkSymbol(s symbol) {
