@@ -64,7 +64,8 @@ func Assembly(p *machine.Program, kind Kind) ([]byte, error) {
 	}
 	a.protectGuards()
 	if kind == Executable {
-		a.line(".set tal.aborted, %d\n.set tal.guard_page, %d\n%s", StatusAborted, StatusGuardPage, stops)
+		a.line(".section .data.rel.ro, \"aw\"\n.balign 8\ntal.guards:\n\t.quad %s", strings.Join(append(a.guards, "0"), ", "))
+		a.line(".set tal.aborted, %d\n.set tal.guard_page, %d\n.set tal.guard_size, %d\n%s", StatusAborted, StatusGuardPage, guardSize, stops)
 	}
 	a.line(`.section .note.GNU-stack, "", @progbits`)
 	return a.Bytes(), nil

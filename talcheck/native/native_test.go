@@ -151,6 +151,7 @@ func TestHeaderLeavesOutWhatCCannotCall(t *testing.T) {
 }
 
 func TestStops(t *testing.T) {
+	const killed = -1
 	const deeper = "\ndeeper: forall l:N. { rsp[S(l)] * (more< :: l[int]) * top }\n push 0\n jmp deeper"
 	for _, c := range []struct {
 		name, text, says string
@@ -161,6 +162,8 @@ func TestStops(t *testing.T) {
 		{"a static stack", "data before = junk(65536)\ndata s = more<(4096) :: int(0)\nmain:\n mov rbx, rsp\n lea rsp, [rip+s]\n" +
 			strings.Repeat(" sub rsp, 2040\n push 0\n", 3) + " ud2", "guard page", native.StatusGuardPage},
 		{"a static heap", "data h = int(0) :: more>(8)\ndata after = junk(65536)\nmain:\n lea rax, [rip+h]\n mov byte ptr [rax+4096], 1\n ud2", "guard page", native.StatusGuardPage},
+		{"a fault elsewhere", "foreign proc labs requires { rdi[S(0)] } ensures { exists q:N. rax[S(q)] * q[int] }\n" +
+			"proc main\n ensures { rax[int] * top }\n push 0\n xor edi, edi\n call labs\n mov rax, [rax]\n ud2\nend", "", killed},
 		{"a proc named like libc's", "proc __libc_start_main\n ud2\nend\nproc main ensures { rax[int] }\n mov eax, 259\n ret\nend", "", 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
