@@ -84,14 +84,14 @@ func (p *Prover) peek(place, size formulae.Term) logic.Line {
 	return p.uncover(place, func() logic.Line { return p.readable(place, size, false) })
 }
 
-// choiceAt returns a choice that is seen from a place.
+// choiceAt returns a choice that is seen from a place, or that says what is there.
 func (p *Prover) choiceAt(place formulae.Term) logic.Line {
 	for _, l := range p.withOp(formulae.OpChoice) {
 		if p.c.Place(l).Equal(place) {
 			return l
 		}
 	}
-	return 0
+	return p.beforeSentinel(place)
 }
 
 // consult returns the readable cells that cover size places from a place on.
