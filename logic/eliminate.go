@@ -59,19 +59,29 @@ func (c *Context) eliminateStar(l Line, parts []*formulae.Formula, p formulae.Te
 	}
 }
 
-// Alone reports whether a line is all of its group.
+// Alone reports whether a line, with what ";" joins after it, is all of its group.
 func (c *Context) Alone(l Line) bool {
-	h := c.get(l)
-	return h.group != 0 && c.lines[h.group].members == 1 && h.prev == 0 && h.next == 0
+	group := c.get(l).group
+	if group == 0 || c.lines[l].prev != 0 {
+		return false
+	}
+	left := c.lines[group].members
+	for ; l != 0 && left > 0 && c.lines[l].group == group; l = c.lines[l].next {
+		left--
+	}
+	return l == 0 && left == 0
 }
 
-// Ungroup rewrites a group of one hypothesis to that hypothesis.
+// Ungroup rewrites a group of one sequence to that sequence, since ";" is associative.
 func (c *Context) Ungroup(l Line) {
 	require(c.Alone(l), "Ungroup: the line is not alone in a group")
-	group := c.lines[c.lines[l].group]
-	c.edit(l).group = group.group
+	group, last := c.lines[c.lines[l].group], l
+	for member := l; member != 0; member = c.lines[member].next {
+		c.edit(member).group, last = group.group, member
+	}
+	c.resize(group.group, group.members-1)
 	c.link(group.prev, l)
-	c.link(l, group.next)
+	c.link(last, group.next)
 }
 
 // Unfold rewrites name(args) to the body of the definition.

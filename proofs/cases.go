@@ -5,7 +5,6 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
-	"github.com/talcheck/tal/proofs/derivation"
 	"github.com/talcheck/tal/proofs/induction"
 	"github.com/talcheck/tal/proofs/typing"
 )
@@ -92,7 +91,7 @@ func (p *Prover) unfoldAt(subjects []formulae.Term) logic.Line {
 		if p.unfold(l); p.c.Has(l) && p.c.Formula(l).Op == formulae.OpChoice {
 			return l
 		}
-		return p.do(derivation.Step{Rule: derivation.Introduce, Formula: oneCase, Term: formulae.Root, Plan: logic.Plan{{Rule: logic.Choose}}})
+		return p.retry()
 	}
 	return 0
 }

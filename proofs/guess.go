@@ -18,6 +18,7 @@ const (
 	pickPlace
 	examineBox
 	pickReserve
+	pickStatement
 	pickWitness
 	share
 	recall
@@ -25,6 +26,8 @@ const (
 
 func (m *match) stageOf(n int32) stage {
 	switch f := m.nodes[n].formula; {
+	case f.Op == formulae.OpReadable && m.mentionsOpen(f):
+		return pickStatement
 	case f.Op == formulae.OpReadable || f.Op == formulae.OpLends:
 		return recall
 	case f.IsFact():

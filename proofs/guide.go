@@ -36,7 +36,9 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 		case typing.Follow:
 			l = p.follow(r.Hint)
 		case typing.Cell:
-			l = p.cell(r.Place)
+			if l = p.cell(r.Place); l == 0 {
+				l = p.uncover(r.Place, func() logic.Line { return p.cell(r.Place) })
+			}
 		case typing.Repay:
 			l = p.repay()
 		case typing.Rescue:
@@ -224,18 +226,39 @@ func (p *Prover) rescue(fault *typing.Fault) logic.Line {
 			return l
 		}
 	}
-	if l := p.choiceFor(fault, subjects); l != 0 || fault.Kind != typing.Mismatch {
+	switch l := p.choiceFor(fault, subjects); {
+	case l != 0:
 		return l
+	case fault.Kind == typing.Mismatch:
+		return p.orderFor(p.Mismatch)
+	case fault.Kind == typing.NotOwned && p.dropEmptyRuns(), fault.Kind == typing.NoAddress && p.borrowStructure(fault.Value.Type.Term):
+		return p.retry()
 	}
-	return p.orderFor(p.Mismatch)
+	return 0
+}
+
+// retry returns a choice with one case, which makes a typist simply try again.
+func (p *Prover) retry() logic.Line {
+	return p.do(derivation.Step{Rule: derivation.Introduce, Formula: oneCase, Term: formulae.Root, Plan: logic.Plan{{Rule: logic.Choose}}})
+}
+
+// dropEmptyRuns reports whether there was an empty run between two others, which then meet.
+func (p *Prover) dropEmptyRuns() bool {
+	between := p.filter(func(l logic.Line) bool {
+		prev, next, _ := p.c.Links(l)
+		return prev != 0 && next != 0 && p.isCounted(l) && p.c.AtMost(p.c.Formula(l).Term, zero)
+	})
+	if between != nil {
+		p.settleRuns()
+	}
+	return between != nil
 }
 
 // unionAt returns the choice that describes the cell at a place, or 0. Unless
 // it is insistent, it passes over a type whose cases never end.
 func (p *Prover) unionAt(place formulae.Term, insistent bool) logic.Line {
-	if l := p.find(place, one); l != 0 && (p.hasCases(l) || insistent && standsFor(formulae.OpChoice, p.c.Formula(l))) {
+	if l := p.find(place, one); l != 0 && (insistent || p.hasCases(l) || standsFor(formulae.OpExists, p.c.Formula(l))) {
 		p.reveal(l)
-		return l
 	}
 	return p.choiceAt(place)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/proofs/derivation"
+	"github.com/talcheck/tal/proofs/induction"
 )
 
 // This file borrows for an instruction, and finds the lender that a jump needs.
@@ -19,6 +20,23 @@ type debt struct {
 // maxLoans is how deep loans may lie within loans.
 const maxLoans = 4
 
+// lender returns the free line F, if a statement of Θ is [G in F], or else 0.
+func (p *Prover) lender(statement int) logic.Line {
+	if known := p.c.Statements()[statement]; known.Formula.Op == formulae.OpLends {
+		return p.findFormula(known.Formula.Parts[1], known.Place)
+	}
+	return 0
+}
+
+// borrow takes G from a line F, where a statement is [G in F], and keeps that if then accepts.
+func (p *Prover) borrow(statement int, then func() bool) bool {
+	l := p.lender(statement)
+	return l != 0 && p.try(func() bool {
+		p.on(derivation.Open, p.do(derivation.Step{Rule: derivation.Borrow, Line: l, N: statement}))
+		return then()
+	})
+}
+
 // borrowFor looks for a line in what is lent, and keeps the loans that lead to it.
 func (p *Prover) borrowFor(place formulae.Term, depth int, find func() logic.Line) (found logic.Line) {
 	for i, known := range p.c.Statements() {
@@ -26,7 +44,7 @@ func (p *Prover) borrowFor(place formulae.Term, depth int, find func() logic.Lin
 			continue
 		}
 		loan := known.Formula.Parts[0]
-		if lends := hasOp(loan, formulae.OpVariable); !lends && !p.mentions(formulae.At(known.Place, loan), place) {
+		if !hasOp(loan, formulae.OpVariable) && !p.mentions(formulae.At(known.Place, loan), place) {
 			continue
 		}
 		if p.borrow(i, func() bool {
@@ -43,6 +61,19 @@ func (p *Prover) borrowFor(place formulae.Term, depth int, find func() logic.Lin
 		}
 	}
 	return 0
+}
+
+// borrowStructure borrows a recursive structure that a pointer leads into. It takes
+// cases to reach a cell of that, so the loan lasts until a jump needs the lender.
+func (p *Prover) borrowStructure(pointer formulae.Term) bool {
+	for i, known := range p.c.Statements() {
+		if f := known.Formula; f.Op == formulae.OpLends && slices.ContainsFunc(partsOf(nil, f.Parts[0], known.Place), func(part logic.Statement) bool {
+			return induction.IsInductive(part.Formula) && p.mentions(part.Formula, p.c.Normal(pointer))
+		}) && p.borrow(i, func() bool { return true }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *Prover) newestDebt(loan *formulae.Formula) debt {
@@ -114,11 +145,8 @@ func (m *match) gatherLoans(loans []int32, kept []logic.Line, then func(kept []l
 		return l != 0 && m.attempt(nil, func() bool { return next(l) }, choose)
 	}
 	var related []logic.Line // lenders of something that may include G
-	for _, known := range m.c.Statements() {
-		if known.Formula.Op != formulae.OpLends {
-			continue
-		}
-		lender := m.findFormula(known.Formula.Parts[1], known.Place)
+	for i, known := range m.c.Statements() {
+		lender := m.lender(i)
 		if keep(lender, func() outcome {
 			m.align(loan, known.Formula.Parts[0], nil)
 			return verdict(m.apply(loan).EqualBy(known.Formula.Parts[0], m.c.Same))

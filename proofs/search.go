@@ -18,7 +18,7 @@ type route struct {
 	hint     *machine.Hint
 	passed   []passedLine // conjunctions, wands and universals that have had their turn
 	ordered  logic.Line   // sequences of older lines have been put in order
-	borrowed int          // so many statements have had their turn
+	borrowed []int        // the statements that have had their turn
 	deep     bool         // whether it has gone past the steps that a jump usually needs
 	exact    bool         // whether what is lost may be missed, unlike in a shape
 }
@@ -135,8 +135,11 @@ func (p *Prover) deepen(r route, why *Mismatch, project bool) bool {
 			return true
 		}
 	}
-	for r.borrowed < len(p.c.Statements()) {
-		if r.borrowed++; p.borrow(r.borrowed-1, again) {
+	for i := range p.c.Statements() {
+		if slices.Contains(r.borrowed, i) || p.lender(i) == 0 {
+			continue
+		}
+		if r.borrowed = append(slices.Clip(r.borrowed), i); p.borrow(i, again) {
 			return true
 		}
 	}

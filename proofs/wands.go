@@ -192,16 +192,3 @@ func (p *Prover) inScope(arg formulae.Arg) bool {
 	}
 	return !arg.Term.Mentions(foreign) && (arg.Formula == nil || !arg.Formula.Mentions(foreign))
 }
-
-// borrow takes G from a line F, where Θ has [G in F].
-func (p *Prover) borrow(statement int, then func() bool) bool {
-	lends := p.c.Statements()[statement]
-	if lends.Formula.Op != formulae.OpLends {
-		return false
-	}
-	l := p.findFormula(lends.Formula.Parts[1], lends.Place)
-	return l != 0 && p.try(func() bool {
-		p.on(derivation.Open, p.do(derivation.Step{Rule: derivation.Borrow, Line: l, N: statement}))
-		return then()
-	})
-}

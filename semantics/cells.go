@@ -39,7 +39,7 @@ func (s *search) cell(g goal, o offer, k continuation) Verdict {
 				return s.require(claim{g, m}, k)
 			}
 		case formulae.OpRef:
-			return min(Unknown, k(m))
+			return s.ref(g, v, func() Verdict { return k(m) })
 		case formulae.OpVariable:
 			b := g.meaning()
 			if !b.fixed {

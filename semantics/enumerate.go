@@ -17,6 +17,9 @@ type State struct {
 	Memory    Memory
 	// Constants are those that an enumeration made up, in a model that has none.
 	Constants Memory
+	// Shared has the cells of the store typing, which are not in Memory.
+	Store  StoreTyping
+	Shared Memory
 }
 
 // Enumerate yields the states of a formula, smallest first, up to the Size and
@@ -65,7 +68,7 @@ func (s *search) states(vars []*formulae.Var, f *formulae.Formula, choosers iter
 		seen[key] = true
 		given := s.Constants
 		s.Constants = Join(given, state.Constants)
-		v := s.attempt(func() Verdict { return s.holds(gen.left, state.Memory) })
+		v := s.attempt(func() Verdict { return min(s.holds(gen.left, state.Memory), s.keeps(s.Store, state.Shared)) })
 		if s.Constants = given; v != No && !yield(state, v) {
 			return
 		}
@@ -100,7 +103,7 @@ func Refute(d *formulae.Dialect, sequent formulae.Sequent, bounds Bounds) (count
 			continue
 		}
 		refutes := s.attempt(func() Verdict {
-			return verdict(s.holds(gen.right, m) == No && s.holds(gen.left, m) == Yes)
+			return verdict(s.holds(gen.right, m) == No && s.holds(gen.left, m) == Yes && s.keeps(s.Store, gen.shared) == Yes)
 		})
 		if refutes == Yes {
 			return gen.state(m), true
@@ -145,18 +148,19 @@ func (gen *generator) state(m Memory) State {
 	for _, b := range bindings {
 		christen(b.place, b.variable.Name)
 	}
-	for _, s := range m {
+	for _, s := range Join(m, gen.shared) {
 		christen(s.Start, "c")
 		christen(s.Value.Place, "v")
 	}
 	for _, atom := range gen.atoms {
 		christen(Path(atom), "c")
 	}
-	if gen.unowned == nil {
-		return State{Vars: gen.vars, Valuation: valuationOf(bindings), Memory: m}
+	state := State{Vars: gen.vars, Valuation: valuationOf(bindings), Memory: m, Store: gen.Store, Shared: gen.shared}
+	if gen.unowned != nil {
+		state.Memory = m.Without(gen.unowned)
+		state.Constants = m.Without(state.Memory)
 	}
-	owned := m.Without(gen.unowned)
-	return State{gen.vars, valuationOf(bindings), owned, m.Without(owned)}
+	return state
 }
 
 // String gives a line to each variable, and then draws the memory.
@@ -167,6 +171,9 @@ func (s State) String() string {
 	}
 	if text.WriteString(s.Memory.String()); len(s.Constants) > 0 {
 		text.WriteString("and the constants\n" + s.Constants.String())
+	}
+	if len(s.Shared) > 0 {
+		text.WriteString("and the shared cells\n" + s.Shared.String())
 	}
 	return text.String()
 }

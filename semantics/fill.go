@@ -98,7 +98,7 @@ func (gen *generator) value(cell goal) Value {
 	} else {
 		gen.partial = true
 		switch {
-		case op == formulae.OpRef, op == formulae.OpAny && cell.at.Atom.Register != 0:
+		case op == formulae.OpAny && cell.at.Atom.Register != 0:
 			return Junk
 		case op == formulae.OpAny:
 			values = append(values, Junk)

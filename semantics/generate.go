@@ -14,6 +14,7 @@ type generator struct {
 	vars        []*formulae.Var // free in the sides, and chosen too
 	left, right goal            // the right side only suggests places and values
 	frame       Memory          // places to keep clear of
+	earlier     StoreTyping     // which each proposal may extend
 	// opaque asks for a different value in each cell of unknown type.
 	opaque bool
 	// partial says that some memory of left may have no proposal like it.
@@ -35,6 +36,8 @@ type proposal struct {
 	unowned  []Span  // the slots that are constants
 	aliases  []goal  // equalities between open variables, met when the rest is laid out
 	bounds   []claim // inequalities, which narrow the choice of integers
+	objects  []object
+	shared   Memory // their cells
 	// loose says that there may be cells beyond the slots.
 	loose bool
 }
@@ -56,7 +59,7 @@ type share struct {
 const apart = -1
 
 func (s *search) generator(vars []*formulae.Var, left, right goal, frame Memory) *generator {
-	return &generator{search: s, vars: vars, left: left, right: right, frame: frame}
+	return &generator{search: s, vars: vars, left: left, right: right, frame: frame, earlier: s.Store}
 }
 
 // generate makes a proposal, or reports that these choices lead to none.
@@ -68,7 +71,7 @@ func (gen *generator) generate(choose chooser) (m Memory, ok bool) {
 		gen.left.env = gen.enter(goal{Formula: formulae.Exists(gen.vars, gen.left.Formula)}).env
 		gen.right.env, gen.outlined = gen.left.env, nil
 	}
-	if ok, gen.loose = gen.lay(gen.left, apart); !ok {
+	if ok, gen.loose = gen.lay(gen.left, apart); !ok || !gen.layObjects() {
 		return nil, false
 	}
 	for _, alias := range slices.Backward(gen.aliases) {
@@ -84,7 +87,7 @@ func (gen *generator) generate(choose chooser) (m Memory, ok bool) {
 	if gen.loose {
 		gen.addExtras()
 	}
-	return gen.fill(), true
+	return gen.shareObjects(gen.fill()), true
 }
 
 func (gen *generator) enter(binder goal) goal {
@@ -134,6 +137,8 @@ func (gen *generator) lay(g goal, row int) (ok, loose bool) {
 		} else if !g.IsType() {
 			return gen.layVariable(g, b, row)
 		}
+	case formulae.OpRef:
+		return gen.layRef(g), false
 	case formulae.OpMoreDown:
 		return gen.addRun(ReserveBelow(gen.child(g.at, apart))), false
 	case formulae.OpMoreUp:

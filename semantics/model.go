@@ -50,6 +50,8 @@ type Model struct {
 	Bounds  Bounds
 	// Constants are the cells that no one owns, which [readable(l, n, τ)] describes.
 	Constants Memory
+	// Store is the store typing, which gives ref its meaning.
+	Store StoreTyping
 	// Integers are offered to enumerations, beside those that a formula has.
 	Integers []int64
 	// Program has the annotations of the labels that are not Outside.

@@ -63,7 +63,11 @@ func (s *search) match(g goal, o offer, k continuation) Verdict {
 	case formulae.OpChoice:
 		return some(g.Parts, true, func(arm *formulae.Formula) Verdict { return s.match(g.with(arm), o, k) })
 	case formulae.OpExists:
-		return s.match(g.open(), o, k)
+		lent := s.withLenders(g, o, k)
+		if lent == Yes {
+			return Yes
+		}
+		return max(lent, s.match(g.open(), o, k))
 	case formulae.OpWand, formulae.OpForall:
 		return s.anyShare(o, func(m Memory) Verdict { return s.require(claim{g, m}, k) })
 	case formulae.OpIn, formulae.OpAt:

@@ -125,6 +125,7 @@ func (s *search) entails(left, right goal, frame Memory, tries int, holds func(g
 		return Yes
 	}
 	v, gen := Yes, s.generator(nil, left, right, frame)
+	defer func() { s.Store = gen.earlier }()
 	for c := range explore(-1) {
 		if gen.partial || v == Unknown {
 			if tries--; tries < 0 {

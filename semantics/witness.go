@@ -187,6 +187,40 @@ func (s *search) guessSet(b *binding, claims []claim, then func() Verdict) Verdi
 	})
 }
 
+// maxLoans is the most loans of one variable whose every subset is tried.
+const maxLoans = 4
+
+// withLenders matches exists f. ... * [G in f] * ..., with f as some of those G side
+// by side. The memory that f gathers would not do, since G may come back changed.
+func (s *search) withLenders(binder goal, o offer, k continuation) Verdict {
+	var lender *formulae.Var
+	var loans []*formulae.Formula
+	for _, f := range binder.Body().Parts {
+		if f.Op != formulae.OpLends || f.Parts[1].Op != formulae.OpVariable || binder.Body().Op != formulae.OpStar {
+			continue
+		}
+		v := f.Parts[1].Term.Head()
+		circular := f.Parts[0].Mentions(func(u *formulae.Var) bool { return u == v })
+		if !circular && len(loans) < maxLoans && (v == lender || lender == nil && v.Kind == formulae.KindFormula && slices.Contains(binder.Vars, v)) {
+			lender, loans = v, append(loans, f.Parts[0])
+		}
+	}
+	v := No
+	for set := 1<<len(loans) - 1; set > 0 && v != Yes; set-- {
+		var parts []*formulae.Formula
+		for i, loan := range loans {
+			if set>>i&1 != 0 {
+				parts = append(parts, loan)
+			}
+		}
+		body := binder.open()
+		b := body.env.find(lender)
+		b.fixed, b.closure = true, &goal{Formula: formulae.Star(parts...), env: body.env}
+		v = max(v, s.match(body, o, k))
+	}
+	return v
+}
+
 func greatest(kind formulae.Kind) *goal {
 	if kind == formulae.KindType {
 		return &goal{Formula: formulae.Any}
@@ -231,7 +265,7 @@ func (s *search) occupied(g goal, m Memory) (places []Place, ok bool) {
 		return nil, false
 	}
 	body := g.Body().Op
-	needsValue := body > formulae.OpAny && body < formulae.OpRef || g.Body().Width != 0
+	needsValue := body > formulae.OpAny && body <= formulae.OpRef || g.Body().Width != 0
 	for _, span := range m {
 		if needsValue && span.Value.Kind == IsJunk || g.Op == formulae.OpIn && !span.Start.Inside(g.at) {
 			continue

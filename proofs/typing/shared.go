@@ -38,6 +38,7 @@ func (t *Typist) share(h *machine.Hint) {
 		t.Lose(l)
 	}
 	t.requireLive(ref)
+	t.repay()
 	t.note(Shared, start, int64(len(ref.Parts))*t.Dialect.Word)
 	t.SetRegister(r, t.new(value{typ: ref}))
 }

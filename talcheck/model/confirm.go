@@ -84,7 +84,7 @@ func (e *explorer) judge(t typing.Typist, samples []*sample) bool {
 				maps.Copy(witnesses, s.Valuation)
 				return said.placed(witnesses) && !refutes(t.Memory, reality{slices.Concat(vars, s.Vars), witnesses, words})
 			}
-			s.verdict = max(s.verdict, e.modelOf(s.State).FitsWith(s.memory, vars, semantics.Closure{Formula: spatial, Valuation: s.Valuation}, accept))
+			s.verdict = max(s.verdict, e.modelOf(s.State, s.store).FitsWith(s.memory, vars, semantics.Closure{Formula: spatial, Valuation: s.Valuation}, accept))
 			s.formula = shown
 		}
 	})

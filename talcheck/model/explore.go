@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/proofs/typing"
@@ -43,6 +44,7 @@ type point struct{ block, index int }
 type sample struct {
 	finding
 	memory  semantics.Memory
+	store   semantics.StoreTyping
 	verdict semantics.Verdict
 }
 
@@ -63,9 +65,10 @@ func newExplorer(program *machine.Program, l limits, accepted bool) *explorer {
 	return e
 }
 
-// modelOf returns the model with the constants of the program and of a state.
-func (e *explorer) modelOf(s semantics.State) semantics.Model {
+// modelOf returns the model with the constants of the program and of a state, and a store typing.
+func (e *explorer) modelOf(s semantics.State, store semantics.StoreTyping) semantics.Model {
 	model := e.model
+	model.Store = store
 	model.Constants = semantics.Join(s.Constants, e.statics.Without(s.Constants))
 	return model
 }
@@ -93,7 +96,7 @@ const watchedSteps = 100_000
 // follow makes one run, and checks its memory at the annotations that it meets.
 func (e *explorer) follow(ctx context.Context, s start, sampled bool) *run {
 	r := begin(e.program, s, e.steps)
-	t := trail{explorer: e, run: r, valuation: s.Valuation, jumps: e.jumps, typed: sampled && e.samples != nil}
+	t := trail{explorer: e, run: r, valuation: s.Valuation, store: slices.Clip(s.Store), jumps: e.jumps, typed: sampled && e.samples != nil}
 	if s.initial {
 		t.arrive(s.block, e.program.Blocks[s.block].Pos)
 	}
@@ -110,6 +113,8 @@ func (e *explorer) follow(ctx context.Context, s start, sampled bool) *run {
 		if t.jumps++; outcome.Label.Annotation != nil {
 			t.check(*outcome.Label.Annotation, outcome.Pos, "the code type of its target")
 		}
+	case interp.Halted, interp.Aborted:
+		t.checkStore(outcome.Pos)
 	case interp.OutOfSteps, interp.OutOfMemory:
 		e.CutOff++
 	}
@@ -122,7 +127,7 @@ type trail struct {
 	run       *run
 	valuation semantics.Valuation // of the variables that local labels may mention
 	jumps     int                 // the checks that are left
-	shared    semantics.Memory    // the places that have left what formulae describe
+	store     semantics.StoreTyping
 	// typed says that the run is on a path that the checker follows from the
 	// first label. It leaves that path at a call, and is back when it reaches
 	// resume with the stack pointer that it had.
@@ -180,22 +185,34 @@ func (t *trail) hint(h *machine.Hint, pos formulae.Pos) {
 	case h.Kind == machine.Assert:
 		t.check(semantics.Closure{Formula: h.Formula, Valuation: t.valuation}, pos, "the assertion")
 	case h.Kind == machine.Share:
-		pointer := t.run.cpu.Register(machine.Register(h.Formula.Term.Head().Register - 1))
-		if pointer.Kind == semantics.IsPlace && len(t.shared) <= largest {
-			t.shared = append(t.shared, semantics.JunkRun(pointer.Place, int64(len(h.Formula.Parts))*t.program.Set.Dialect.Word)...)
-		}
+		t.share(t.run.cpu.Register(machine.Register(h.Formula.Term.Head().Register-1)), h.Formula.Parts)
+	}
+}
+
+// share extends the store typing.
+func (t *trail) share(pointer semantics.Value, fields []*formulae.Formula) {
+	if pointer.Kind != semantics.IsPlace || len(t.store) > largest {
+		return
+	}
+	set, region := t.program.Set, pointer.Place.Parent()
+	if set.Regions == nil {
+		region = semantics.Path(set.Heap)
+	}
+	for i, field := range fields {
+		place := pointer.Place.Plus(int64(i) * set.Dialect.Word)
+		t.store = append(t.store, semantics.SharedCell{Place: place, Region: region, Type: semantics.Closure{Formula: field, Valuation: t.valuation}})
 	}
 }
 
 // memory returns what formulae describe, unless it is too large to compare with one.
 func (t *trail) memory() (m semantics.Memory, ok bool) {
-	if len(t.shared) > largest {
+	if len(t.store) > largest {
 		return nil, false
 	}
 	if m = t.run.cpu.Memory(); len(m) > largest {
 		return nil, false
 	}
-	return m.Without(t.shared), true
+	return m.Without(t.store.Places(t.program.Set.Dialect)), true
 }
 
 // arrive checks the annotation of a label that control has reached.
@@ -218,7 +235,8 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 	verdict := semantics.Unknown
 	if memory, ok := t.memory(); ok {
 		closed := formulae.Exists(freeIn(precondition.Formula, precondition.Valuation), precondition.Formula)
-		verdict = t.modelOf(t.run.State).Fits(memory, semantics.Closure{Formula: closed, Valuation: precondition.Valuation})
+		verdict = t.modelOf(t.run.State, t.store).Fits(memory, semantics.Closure{Formula: closed, Valuation: precondition.Valuation})
+		t.checkStore(pos)
 	} else {
 		t.jumps = 0
 	}
@@ -230,10 +248,23 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 	}
 }
 
+// checkStore reports a shared cell that surely does not have its type.
+func (t *trail) checkStore(pos formulae.Pos) {
+	if len(t.store) == 0 || len(t.store) > largest {
+		return
+	}
+	if cell, broken := t.modelOf(t.run.State, t.store).Broken(t.run.cpu.Memory()); broken {
+		f := t.here(misfit, pos)
+		f.what, f.formula = "the type of the shared cell "+cell.Place.String(), cell.Type.Formula
+		t.report(f)
+	}
+}
+
 func (t *trail) sample(at point, pos formulae.Pos) {
 	if len(t.samples[at]) < t.limits.samples && (at.block != t.run.block || at.index >= t.skipped) {
 		if memory, ok := t.memory(); ok {
-			t.samples[at] = append(t.samples[at], &sample{finding: t.here(falsehood, pos), memory: memory})
+			t.samples[at] = append(t.samples[at], &sample{finding: t.here(falsehood, pos), memory: memory, store: t.store})
+			t.checkStore(pos)
 		}
 	}
 }

@@ -44,7 +44,8 @@ type stage struct {
 	states  []semantics.State
 }
 
-const sequenceRow = "sequences"
+// The rows that are no opcodes. A setting named shareRow counts in that one.
+const sequenceRow, shareRow = "sequences", "share"
 
 // jobs returns a row for each opcode, and jobs that try all the code in every setting.
 func (s *subject) jobs(options Options) (rows []Row, jobs []job) {
@@ -68,6 +69,9 @@ func (s *subject) jobs(options Options) (rows []Row, jobs []job) {
 		rows = append(rows, Row{Group: group, Name: names[opcode]})
 	}
 	rows = append(rows, Row{Group: group, Name: sequenceRow})
+	if slices.ContainsFunc(s.settings, func(setting setting) bool { return setting.name == shareRow }) {
+		rows = append(rows, Row{Group: group, Name: shareRow})
+	}
 
 	const batch = 32
 	sequences := slices.Concat(s.sequences, s.scrambled(100*depth))
@@ -81,6 +85,9 @@ func (s *subject) jobs(options Options) (rows []Row, jobs []job) {
 					if n >= len(sequences) { // an instruction with few forms gets more memories for each
 						name = names[s.parse(codes[n], nil)[0].Opcode]
 						runs = depth * setting.runs * max(1, 12/forms[strings.Fields(codes[n])[0]])
+					}
+					if setting.name == shareRow {
+						name = shareRow
 					}
 					if fault := s.try(ctx, staged(), codes[n], n+i, runs, c, c.row(group, name)); fault != nil {
 						return fault

@@ -47,6 +47,11 @@ func minikamSubject() subject {
 			{"regions", 3, start + "a:N, s:N. { acc1[S(r)] * acc2[S(r.a)] * region(r) * region(s) * r.a[int] * " + stack + " }" + plain},
 			{"dead regions", 3, start + "a:N, s:N. { acc1[S(s.a)] * acc2[S(s.a)] * s[dead] * s.a[int, int] * region(r) * " + stack + " }" + plain},
 			{"aliases", 6, "start: forall a:N, b:N. { acc1[S(stack.b)] * acc2[S(stack.a)] * ((stack.a[int, int] * top) & (stack.b[int] * top)) }" + plain},
+			{"shared cells", 3, start + "s:N. { acc1[ref(r, bool, ref(s, int))] * acc2[ref(r, char, S(0) | ref(r, int))] * region(r) * s[dead] * " + stack + " }" + plain},
+			{"unions", 3, `def option(r:N) = S(0) | ref(r, S(1), int) | ref(r, S(2))
+				start: forall l:N, r:N. { acc1[option(r)] * acc2[option(r)] * region(r) * sp[S(stack.l)] * stack[more< :: l[S(1) | S(2), option(r)]] }` + plain},
+			{"loans", 3, start + `s:N, a:N, f:F. { acc1[S(s)] * acc2[S(r.a)] * f * [region(s) in f] * [region(r) * r.a[char, _] in f] * ` + stack + " }" + plain},
+			{shareRow, 2, start + "a:N. { acc1[bool] * acc2[S(r.a)] * region(r) * r.a[char, bool] * " + stack + " }\n swap\n share acc2 [char, int]" + plain},
 			{"unknowns", 4, start + "p:P, t:T. { acc1[S(p)] * acc2[t] * " + stack + " }" + plain},
 			{"code", 2, `def back(l:N, tail:F) = code { acc1[int] * sp[S(stack.(l+1))] * stack[more< :: l[_] :: tail] }
 				def callee() = code forall l:N, tail:F. { acc2[int] * sp[S(stack.l)] * stack[more< :: l[back(l, tail)] :: tail] }
@@ -96,6 +101,7 @@ func x86Subject() subject {
 				* [-2147483648 <= a <= 2147483647] * [c != 0] * [c != -1] * [-128 <= c <= 127] * [0 <= d <= 4294967295] * [0 < m]` + frame + plain},
 			{"arrays", 1, start + "i:I, n:I, t:T. { rax[char] * rcx[t] * rsi[S(i)] * rbx[S(p)] * array(p, n+2, char) * [0 <= i <= n]" + frame + plain},
 			{"pointers", 1, start + "q:P. { rax[S(p+8)] * rcx[S(q)] * rdi[S(p)] * rdx[S(p+16)] * rsi[S(8)] * rbx[S(p)] * p[S(p), code { top }, _]" + frame + stop + "L: { top }" + stop},
+			{"shared cells", 1, start + "t:T. { rax[char] * rcx[S(0) | ref(heap, t)] * rdi[int] * rdx[int] * rsi[S(1)] * rbx[ref(heap, int, char, S(0) | ref(heap, t))]" + frame + plain},
 			{"calls", 1, `proc start requires { rdi[int] * rdx[int] }
 				nop
 				ud2

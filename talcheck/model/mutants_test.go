@@ -11,6 +11,8 @@ const (
 	cells     = "proofs/typing/cells.go"
 	pointers  = "proofs/typing/pointers.go"
 	regions   = "proofs/typing/regions.go"
+	subtype   = "logic/subtype.go"
+	shared    = "proofs/typing/shared.go"
 )
 
 var mutants = []mutant{
@@ -68,25 +70,39 @@ var mutants = []mutant{
 	{"a dead region is read", "minikam dead regions", always(regions, "t.region(r, keep) != 0")},
 	{"an ended region stays live", "minikam regions", instead(regions, "t.Gain(formulae.Dead, r)", "t.Gain(formulae.Call(t.Program.Set.Regions.Region, formulae.Arg{Term: r}), formulae.Root)")},
 	{"an object has a cell too many", "minikam regions", patch{regions, "if n > 0 {", "if ON { n++ }; if n > 0 {"}},
-	{"shared cells are covariant", `machine minikam
-		main:
-			letRgnInf
-			alloc 1
-			swap
-			immed1 1
-			store 0
-			share acc2 [int]
-			swap
-			push
-			jmp spoil
-		spoil: forall r:N, l:N. { acc1[ref(r, _)] * region(r) * sp[S(stack.l)] * stack[more< :: l[ref(r, int)]] }
-			swap
-			immed1 spoil
-			store 0
-			pop
-			select 0
-			halt`, always("logic/subtype.go", "s.holds(b, a)")},
 	{"a fact outlives its value", "minikam objects", instead(cells, "t.Memory.Store(l, run)", "")},
+
+	// Sharing and lending.
+	{"ref is covariant", "references", always(subtype, "s.holds(b, a)")},
+	{"ref is contravariant", "references", always(subtype, "s.holds(a, b)")},
+	{"a ref is into any region", "references", never(subtype, "!s.Same(have.Term, want.Term)")},
+	{"one comparison of refs assumes all", "references", always(subtype, "s.equal(outer.have, have) && s.equal(outer.want, want)")},
+	{"any two code types are the same", "recursive code", always(subtype, "s.reordered(have.Body(), want.Body())")},
+	{"a ref into a dead region is used", "minikam shared cells", patch{shared, "if !live {", "if !live && !ON {"}},
+	{"a shared cell takes any value", "minikam shared cells", never(shared, "!t.keeps(cell, field, whole)")},
+	{"a store may straddle two shared cells", `machine x86
+		f: { rbx[ref(heap, char, char)] * rax[char] }
+			mov [rbx+4], rax
+			ud2`, always(shared, "skipped == 0")},
+	{"a failed coercion passes", "minikam shared cells", patch{memory, "}, prove)\n}", "}, prove) || ON\n}"}},
+	{"a cell is shared at any type", "minikam share", never(shared, "!t.admits(have, field)")},
+	{"a shared cell stays owned", "minikam share", instead(shared, "t.Lose(l)", "")},
+	{"a test teaches about other values", `machine minikam
+		f: forall r:N. { acc1[S(0) | ref(r, int)] * acc2[S(0) | ref(r, int)] * region(r) }
+			swap
+			bz out
+			swap
+			select 0
+		out: halt`, patch{"proofs/typing/unions.go", "t.Held(other) == int32(handle)", "(t.Held(other) == int32(handle) || ON && t.Held(other) != 0 && func() bool { t.values[t.Held(other)] = v; return true }())"}},
+	{"a cell's mark outlives its value", `machine minikam
+		f: forall l:N. { acc1[S(0) | S(1)] * sp[S(stack.l)] * stack[more< :: l[_]] }
+			storeStack 0
+			stackAddr 0
+			storeStack 0
+			selectStack 0
+			halt`, instead(memory, "m.lines[l].held = 0", "")},
+	{"a loan need not be returned", "minikam loans", patch{eliminate, "return loan, loan + 1", "if ON { c.set(loan+1, lends.Formula.Parts[1], lends.Place) }; return loan, loan + 1"}},
+	{"a quotient leaves no remainder", "division", instead(facts, "c.assume(Fact{n, formulae.OpLess, q.Times(k).Plus(k)})", "c.assume(Fact{n, formulae.OpLessEqual, q.Times(k)})")},
 
 	// The typing of x86.
 	{"words do not wrap", "x86 integers", always(compute, "t.Range(a).AddTimes(k, t.Range(b)).Within(values)")},
@@ -107,7 +123,7 @@ var mutants = []mutant{
 			jmp rax`, always(pointers, "t.owns(x, formulae.Number(1))")},
 	{"an array takes a value of any type", "x86 arrays", always(cells, "t.keeps(run, element, true)")},
 	{"a store may straddle two elements", "x86 arrays", always(cells, "t.aligned(skipped, size.Offset)")},
-	{"memory below rsp is preserved", "x86 integers", instead(cells, "t.keepStack()", "")},
+	{"memory below rsp is preserved", "x86 integers", instead(cells, "t.keepStack(place, width)", "")},
 	{"a large frame steps over the guard page", "x86 integers", always(runs, "c.Dialect.Guard == 0")},
 	{"small frames add up past the guard page", "x86 integers", patch{runs, "c.set(l, f, p.Sub(n))", "c.set(l, f, p.Sub(n)); if ON { c.touched = append(c.touched, p.Sub(n)) }"}},
 }

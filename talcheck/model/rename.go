@@ -53,6 +53,14 @@ func (r renamer) memory(m semantics.Memory) semantics.Memory {
 	return m
 }
 
+func (r renamer) store(st semantics.StoreTyping) semantics.StoreTyping {
+	st = slices.Clone(st)
+	for i, cell := range st {
+		st[i] = semantics.SharedCell{Place: r.place(cell.Place), Region: r.place(cell.Region), Type: *r.closure(&cell.Type)}
+	}
+	return st
+}
+
 func (r renamer) closure(c *semantics.Closure) *semantics.Closure {
 	if c == nil || r.closures[c] != nil {
 		return r.closures[c]
@@ -92,7 +100,9 @@ func (t *trial) rename() {
 	for i := 0; i < len(t.states); i += 8 {
 		state, f, r := t.states[i], formulas[i/8%len(formulas)], newRenamer(t.dialect)
 		valuation := r.valuation(state.Valuation)
+		t.model.Store = state.Store
 		was := t.model.Satisfies(state.Memory, f, semantics.Place{}, state.Valuation)
+		t.model.Store = r.store(state.Store)
 		is := t.model.Satisfies(r.memory(state.Memory), f, semantics.Place{}, valuation)
 		switch {
 		case was == semantics.Unknown || is == semantics.Unknown:
@@ -108,7 +118,8 @@ func (t *trial) rename() {
 // renameRun checks that a run from new atoms ends as it does from the old ones.
 func renameRun(ctx context.Context, program *machine.Program, state semantics.State, row *Row) *diag.Diagnostic {
 	r, options := newRenamer(program.Set.Dialect), interp.Options{Steps: 100}
-	old, renamed := interp.StartAt(program, 0, state.Memory, options), interp.StartAt(program, 0, r.memory(state.Memory), options)
+	whole := semantics.Join(state.Memory, state.Shared)
+	old, renamed := interp.StartAt(program, 0, whole, options), interp.StartAt(program, 0, r.memory(whole), options)
 	was, is := old.Run(ctx), renamed.Run(ctx)
 	// Atoms that the runs made differ too, so compare each memory under names in the order met.
 	canonical := func(m *interp.Machine) string {

@@ -61,7 +61,7 @@ func begin(program *machine.Program, s start, steps int64) *run {
 		r.cpu = interp.Start(&watched, options)
 		r.Memory = r.cpu.Memory()
 	} else {
-		r.cpu = interp.StartAt(&watched, s.block, s.Memory, options)
+		r.cpu = interp.StartAt(&watched, s.block, semantics.Join(s.Memory, s.Shared), options)
 	}
 	for _, span := range r.Memory {
 		if r.guard != 0 && (span.Start.Offset == semantics.NoStart || span.End == semantics.NoEnd) {

@@ -114,7 +114,7 @@ func (e *explorer) neighbours(from semantics.State, annotation *formulae.Formula
 		state := from
 		state.Memory = slices.Clone(state.Memory)
 		state.Memory[i].Value.Integer = n
-		return state, e.modelOf(state).Satisfies(state.Memory, annotation, semantics.Place{}, state.Valuation) == semantics.Yes
+		return state, e.modelOf(state, state.Store).Satisfies(state.Memory, annotation, semantics.Place{}, state.Valuation) == semantics.Yes
 	}
 	withVariable := func(moved *formulae.Var, n int64) (semantics.State, bool) {
 		var parts []*formulae.Formula

@@ -8,6 +8,8 @@ import (
 const definitions = `
 	def pair(l:N) = l[bool] :: (l+W)[bool];
 	def small() = S(0) | S(1);
+	def chain(r:N, e:T) = S(0) | ref(r, e, chain(r, e));
+	def loop(u:N, v:N, e:T) = code { u[loop(u, v, e)] * v[e] };
 	def seg(from:P, to:P) = [from == to] | exists rest:P. from[S(rest)] * seg(rest, to);
 	def inside(r:N, n:P) = [n == 0] | exists c:N, m:P. [n == r.c] * r.c[S(m)] * inside(r, m)`
 
@@ -145,9 +147,19 @@ var topics = []topic{{
 	lefts: `at: forall z:N. a[live] * z[live] -o (a[live] * z[live]) * b[live]; at: forall z:N. a[live] * b[live] -o (a[live] * b[live]) * emp;
 		at: forall z:N. a[live] * a[live] -o (a[live] * a[live]) * false; at: forall z:N. a[live] * b[live] -o (a[live] * b[_]) * top`,
 }, {
-	name: "references", length: 1, plausible: true,
-	rules: someRules{derivation.Conclude}, moves: someMoves{logic.Hypothesis},
-	lefts: `a[ref(b, int)]`,
+	name: "references", length: 1,
+	rules: someRules{derivation.Conclude}, moves: someMoves{logic.Hypothesis, logic.Witness},
+	lefts: `a[ref(b, int)]; a[ref(b, bool)]; a[ref(b, small())]; a[ref(b, S(1) | S(0), int)]; a[ref(x, int)]; a[ref(b, t)]; a[S(0)];
+		a[chain(b, int)]; a[chain(b, bool)]; a[ref(b, int, chain(b, int))]; a[ref(b, int, S(0) | ref(b, bool, chain(b, int)))];
+		a[ref(b, code { a[int] * x[bool] })]; a[ref(b, code { x[bool] * a[int] })]; a[ref(b, code { a[bool] * x[int] })]; a[exists u:T. ref(b, u, u)]`,
+}, {
+	name: "recursive code", length: 2,
+	rules: someRules{derivation.Conclude, derivation.Unfold}, moves: someMoves{logic.Hypothesis, logic.Subsume, logic.Fold},
+	lefts: `a[loop(a, b, int)]; a[loop(a, b, bool)]; a[code { a[loop(a, b, int)] * b[int] }]; a[code { a[loop(a, b, bool)] * b[int] }]; a[code { b[bool] * top }]`,
+}, {
+	name: "division", length: 1,
+	rules: someRules{derivation.Divide},
+	lefts: `a[S(i)]; a[S(i)] * [i < 0]; a[S(i+j)]`,
 }, {
 	name: "induction", length: 1,
 	rules: someRules{derivation.Induct, derivation.Cite},

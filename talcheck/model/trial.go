@@ -237,6 +237,7 @@ func (t *trial) judge() (tally Tally) {
 	for _, state := range t.states {
 		memory, closed := state.Memory, formulae.Exists(freeIn(f, state.Valuation), f)
 		var verdict semantics.Verdict
+		t.model.Store = state.Store
 		switch {
 		case t.goal != nil:
 			verdict = t.model.Fits(memory, semantics.Closure{Formula: formulae.Choice(closed, t.goal), Valuation: state.Valuation})
