@@ -64,7 +64,7 @@ func (c *checker) checkUnit(u infer.Unit) (best []diag.Diagnostic) {
 		if best == nil || further(diagnostics, best) {
 			best, bestBlocks = diagnostics, slices.Clone(c.Blocks[u.First:u.End])
 		}
-		if diag.Status(diagnostics) == diag.Undecided {
+		if diagnostics[0].Code == diag.OutOfBudget {
 			break
 		}
 	}

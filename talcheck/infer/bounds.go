@@ -112,14 +112,18 @@ func (s *sketch) paramFor(pivot int, old *sketch, before *view) *formulae.Var {
 func (s *sketch) keep(v *view) {
 	for i := range s.bounds {
 		b := &s.bounds[i]
-		value := v.value(b.form)
-		holds := func(floor int64) bool { return v.reaches(value, floor) }
-		if len(b.floors) > 1 && !holds(b.floors[len(b.floors)-1]) {
-			b.floors = nil
-		}
-		for len(b.floors) > 0 && !holds(b.floors[0]) {
-			b.floors = b.floors[1:]
-		}
+		floors := b.floors
+		b.floors = nil
+		unlessHuge(func() {
+			value := v.value(b.form)
+			if len(floors) > 1 && !v.reaches(value, floors[len(floors)-1]) {
+				return
+			}
+			for len(floors) > 0 && !v.reaches(value, floors[0]) {
+				floors = floors[1:]
+			}
+			b.floors = floors
+		})
 	}
 	s.bounds = slices.DeleteFunc(s.bounds, func(b bound) bool { return len(b.floors) == 0 })
 	s.facts = slices.DeleteFunc(s.facts, func(f logic.Fact) bool { return !v.holds(f) })
@@ -155,10 +159,10 @@ func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
 			reversed := slices.Clone(s.params)
 			slices.Reverse(reversed)
 			v.invert(reversed)
-			exported[i] = s.export(v)
+			unlessHuge(func() { exported[i] = s.export(v) })
 		}
 		v.invert(s.params)
-		exported[i] = append(exported[i], s.export(v)...)
+		unlessHuge(func() { exported[i] = append(exported[i], s.export(v)...) })
 		for _, b := range exported[i] {
 			if s.offer(b); len(b.form.Sum()) > 1 {
 				s.offer(bound{b.form, []int64{b.floors[0] - 1}})
@@ -176,9 +180,19 @@ func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
 		}
 	}
 	if len(views) == 2 {
-		s.interpolate(views, exported)
+		unlessHuge(func() { s.interpolate(views, exported) })
 	}
-	in.offerTemplates(s, views[0].scope)
+	unlessHuge(func() { in.offerTemplates(s, views[0].scope) })
+}
+
+// unlessHuge gives up on guesses whose constants pass 64 bits.
+func unlessHuge(guess func()) {
+	defer func() {
+		if r := recover(); r != nil && r != formulae.ErrOverflow {
+			panic(r)
+		}
+	}()
+	guess()
 }
 
 func (s *sketch) offerRange(t formulae.Term, r logic.Range) {
@@ -248,7 +262,7 @@ func (s *sketch) interpolate(views []*view, exported [][]bound) {
 		step := to.Offset - from.Offset
 		for _, a := range exported[0] {
 			for _, b := range exported[1] {
-				if rise := b.floors[0] - a.floors[0]; step != 0 && rise != 0 && modest(rise<<16) && modest(step<<16) && modest(a.floors[0]<<16) && a.form.Equal(b.form) {
+				if rise := b.floors[0] - a.floors[0]; step != 0 && rise != 0 && brief(rise) && brief(step) && brief(a.floors[0]) && a.form.Equal(b.form) {
 					slope := max(step, -step)
 					s.offer(atLeast(a.form.Times(slope).AddTimes(-rise*slope/step, k.Term().Sub(from)), a.floors[0]*slope))
 				}
@@ -256,6 +270,9 @@ func (s *sketch) interpolate(views []*view, exported [][]bound) {
 		}
 	}
 }
+
+// brief reports whether a constant may be multiplied by a modest one.
+func brief(n int64) bool { return -1<<22 < n && n < 1<<22 }
 
 // offerTemplates compares each value that varies with whatever may bound it.
 func (in *Inferrer) offerTemplates(s *sketch, scope []*formulae.Var) {

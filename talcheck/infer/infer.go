@@ -78,7 +78,10 @@ func New(written, annotated *machine.Program, theorems []*logic.Theorem) *Inferr
 }
 
 // Needed reports whether a unit has labels that need an annotation.
-func Needed(p *machine.Program, u Unit) bool { return cuts(p, u, Efforts[0].maxPaths) != nil }
+func Needed(p *machine.Program, u Unit) bool { return cuts(p, u, fewPaths) != nil }
+
+// fewPaths is as many as are quicker to follow than to join.
+const fewPaths = 24
 
 // Annotate replaces the inferred annotations of a unit. Like a proof, it panics
 // when it runs out of fuel or meets a huge constant.

@@ -88,7 +88,7 @@ const maxMaskBits = 12
 
 // isSmall reports whether a term may stand in a modest one, and leave it in 64 bits.
 func isSmall(t formulae.Term) bool {
-	return modest(t.Offset) && !slices.ContainsFunc(t.Sum(), func(m formulae.Monomial) bool { return !modest(m.Factor) || !modest(m.Factor<<20) })
+	return modest(t.Offset) && !slices.ContainsFunc(t.Sum(), func(m formulae.Monomial) bool { return !brief(m.Factor) })
 }
 
 // tested reports whether a fact says more of v than that it is a word.
@@ -134,7 +134,7 @@ func (l *linearizer) solveEquation(f logic.Fact) {
 func (l *linearizer) replace(v *formulae.Var, by formulae.Term) {
 	one := substitution(map[*formulae.Var]formulae.Term{v: by})
 	apply := func(t *formulae.Term) {
-		if isSmall(*t) && isSmall(by) && modest(by.Offset<<20) {
+		if isSmall(*t) && isSmall(by) && brief(by.Offset) {
 			*t = t.Apply(one)
 		}
 	}
