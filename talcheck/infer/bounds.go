@@ -182,7 +182,9 @@ func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
 	if len(views) == 2 {
 		unlessHuge(func() { s.interpolate(views, exported) })
 	}
-	unlessHuge(func() { in.offerTemplates(s, views[0].scope) })
+	if in.relate {
+		unlessHuge(func() { in.offerTemplates(s, views[0].scope) })
+	}
 }
 
 // unlessHuge gives up on guesses whose constants pass 64 bits.

@@ -43,6 +43,7 @@ type Inferrer struct {
 	scratch logic.Memory // for what a sketch implies
 
 	effort     Effort
+	relate     bool // whether to look for relations that no fact states
 	thresholds []int64
 	filled     map[logic.Line]formulae.Term // see rejoin
 	labels     map[int]*label
@@ -94,6 +95,7 @@ func (in *Inferrer) Annotate(u Unit, effort Effort, fuel int) {
 	}
 	order := cuts(in.written, u, effort.maxPaths)
 	in.effort, in.thresholds, in.labels = effort, thresholds(in.written, u, effort.window), map[int]*label{}
+	in.relate = effort.thorough || hasLoop(in.written, u)
 	var owner *machine.Block
 	for block, rest := u.First, order; len(rest) > 0; block++ {
 		b := &in.written.Blocks[block]

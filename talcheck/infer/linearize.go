@@ -67,10 +67,10 @@ func (l *linearizer) variable(v *formulae.Var) formulae.Term {
 	o, _ := l.Definition(v).(*typing.Operation)
 	if content, wraps := typing.Unwrapped(l.Context, v); wraps {
 		content = l.term(content)
-		if isSmall(content) && (l.thorough || l.tested(v) || content.Mentions(l.tested)) && l.Same(v.Term(), content) {
+		if l.relate && isSmall(content) && (l.thorough || l.tested(v) || content.Mentions(l.tested)) && l.Same(v.Term(), content) {
 			return content
 		}
-		if o.Kind == typing.Wrap && 0 < o.Bits && o.Bits <= maxMaskBits {
+		if l.relate && o.Kind == typing.Wrap && 0 < o.Bits && o.Bits <= maxMaskBits {
 			l.masked, l.moduli = append(l.masked, v), append(l.moduli, 1<<o.Bits)
 		}
 	} else if o != nil && o.Kind == typing.Floor && o.Bits <= maxMaskBits {

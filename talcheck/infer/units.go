@@ -85,11 +85,29 @@ func cuts(p *machine.Program, u Unit, maxPaths int) (labels []int) {
 				paths[to-u.First] += count
 			}
 		})
-		if b.RunsOn && block+1 < u.End {
+		if b.RunsOn && block+1 < u.End && !endsInJump(p.Set, b) {
 			paths[block+1-u.First] += count
 		}
 	}
 	return labels
+}
+
+// endsInJump reports whether a block's last instruction is a plain jump to a label.
+func endsInJump(set *machine.InstructionSet, b *machine.Block) bool {
+	if len(b.Code) == 0 || b.Code[len(b.Code)-1].Operands[0].Kind != machine.Label {
+		return false
+	}
+	var jump machine.Instruction
+	_, err := set.Parse("jmp L", &jump)
+	return err == nil && jump.Opcode == b.Code[len(b.Code)-1].Opcode
+}
+
+// hasLoop reports whether a unit jumps backwards to a label without annotation.
+func hasLoop(p *machine.Program, u Unit) (loops bool) {
+	for block := u.First; block < u.End; block++ {
+		eachTarget(p, block, func(to int) { loops = loops || to <= block })
+	}
+	return loops
 }
 
 // Owner returns the block that a local label belongs to, or nil.

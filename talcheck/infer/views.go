@@ -12,6 +12,7 @@ import (
 type view struct {
 	*logic.Context
 	thorough bool
+	relate   bool
 	scope    []*formulae.Var
 	rows     []formulae.Term
 	facts    []logic.Fact
@@ -23,7 +24,7 @@ type view struct {
 
 // stateView returns the typist's side, without rows.
 func (in *Inferrer) stateView(scope []*formulae.Var) *view {
-	return &view{Context: in.typist.Context, thorough: in.effort.thorough, scope: scope, names: map[*formulae.Var]formulae.Arg{}}
+	return &view{Context: in.typist.Context, thorough: in.effort.thorough, relate: in.relate, scope: scope, names: map[*formulae.Var]formulae.Arg{}}
 }
 
 // sketchView returns a sketch's side, without rows. See assume.
