@@ -14,17 +14,13 @@ type Unit struct{ First, End int }
 // Units divides a program into units.
 func Units(p *machine.Program) []Unit {
 	var units []Unit
-	unitOf, shared := make([]int, len(p.Blocks)), false
+	unitOf := make([]int, len(p.Blocks))
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
 		if i == 0 || b.Type != nil && !isLocal(b) {
 			units = append(units, Unit{First: i})
 		}
 		unitOf[i], units[len(units)-1].End = len(units)-1, i+1
-		shared = shared || b.Type == nil && !isLocal(b)
-	}
-	if !shared {
-		return units
 	}
 	reach := make([]int, len(units)) // the last unit that each must be joined with
 	for from := range p.Blocks {
@@ -33,12 +29,13 @@ func Units(p *machine.Program) []Unit {
 			reach[first] = max(reach[first], last)
 		})
 	}
-	var joined []Unit
+	joined := units[:0]
 	for i, last := 0, -1; i < len(units); i++ {
+		unit := units[i]
 		if i > last {
-			joined = append(joined, units[i])
+			joined = append(joined, unit)
 		}
-		joined[len(joined)-1].End, last = units[i].End, max(last, reach[i])
+		joined[len(joined)-1].End, last = unit.End, max(last, reach[i])
 	}
 	return joined
 }
