@@ -31,7 +31,7 @@ type checker struct {
 }
 
 func newChecker(written, annotated *Program, theorems []*logic.Theorem, options Options) *checker {
-	c := &checker{Program: annotated, written: written, options: options, typist: typing.New(annotated.Program), satisfiable: map[*formulae.Formula]bool{}}
+	c := &checker{Program: annotated, written: written, options: options, typist: typing.NewAnnotated(written.Program, annotated.Program), satisfiable: map[*formulae.Formula]bool{}}
 	c.prover = proofs.New(c.typist.Context)
 	c.prover.Theorems, c.prover.Recording = theorems, options.record != nil
 	c.typist.Guide, c.typist.Report, c.typist.Visit = c.prover, c.report, c.visit

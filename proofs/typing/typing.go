@@ -98,9 +98,13 @@ type Point struct {
 const Arriving = -1
 
 // New returns a Typist that still needs a Guide, a Report, Fuel and a Solver.
-func New(program *machine.Program) *Typist {
+func New(program *machine.Program) *Typist { return NewAnnotated(program, program) }
+
+// NewAnnotated is New for a copy of a program to which others are adding
+// annotations. Those must speak of a stack only if the written ones do.
+func NewAnnotated(written, program *machine.Program) *Typist {
 	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program,
-		hasStack: sync.OnceValue(func() bool { return speaksOfStack(program) })}
+		hasStack: sync.OnceValue(func() bool { return speaksOfStack(written) })}
 }
 
 // Block reports whether an annotated block is safe from every memory of its annotation.

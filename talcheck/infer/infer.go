@@ -65,7 +65,7 @@ const maxJoins = 200
 // New returns an Inferrer that adds annotations to annotated, a copy of written
 // with blocks of its own.
 func New(written, annotated *machine.Program, theorems []*logic.Theorem) *Inferrer {
-	in := &Inferrer{written: written, typist: typing.New(annotated), scratch: logic.NewMemory(written.Set.Dialect)}
+	in := &Inferrer{written: written, typist: typing.NewAnnotated(written, annotated), scratch: logic.NewMemory(written.Set.Dialect)}
 	in.prover = proofs.New(in.typist.Context)
 	in.prover.Theorems = theorems
 	proofs.New(in.scratch.Context)
