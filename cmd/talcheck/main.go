@@ -27,6 +27,7 @@ type commands struct {
 	certificateCommands
 	nativeCommands
 	modelCommands
+	teachingCommands
 }
 
 const description = `Proves typed assembly language memory safe.
