@@ -44,14 +44,20 @@ func (c *Context) IsInteger(cell *formulae.Formula) bool {
 }
 
 // ExcludesJunk reports whether a cell surely holds a value other than junk.
-func (c *Context) ExcludesJunk(cell *formulae.Formula) bool {
+func (c *Context) ExcludesJunk(cell *formulae.Formula) bool { return c.excludesJunk(cell, nil) }
+
+func (c *Context) excludesJunk(cell *formulae.Formula, within []*formulae.Def) bool {
+	excludes := func(part *formulae.Formula) bool { return c.excludesJunk(part, within) }
 	switch cell.Op {
 	case formulae.OpChoice, formulae.OpExists:
-		return all(cell.Parts, c.ExcludesJunk)
+		return all(cell.Parts, excludes)
 	case formulae.OpWith:
-		return slices.ContainsFunc(cell.Parts, c.ExcludesJunk)
+		return slices.ContainsFunc(cell.Parts, excludes)
 	case formulae.OpCall:
-		return cell.Def.Body.Op == formulae.OpCode || !cell.Def.Recursive && c.ExcludesJunk(c.Body(cell))
+		if cell.Def.Recursive && slices.Contains(within, cell.Def) {
+			return false
+		}
+		return c.excludesJunk(c.Body(cell), append(slices.Clip(within), cell.Def))
 	}
 	return cell.Width != 0 || formulae.OpInt <= cell.Op && cell.Op <= formulae.OpRef
 }

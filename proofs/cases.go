@@ -50,9 +50,17 @@ func unguarded(f *formulae.Formula, within []*formulae.Def) bool {
 // maxAliases is how many recursive types may stand for one another in a row.
 const maxAliases = 16
 
+// maxBlindSplits is the most choices among which a union is split although no fault is about its cell.
+const maxBlindSplits = 8
+
 // choice returns a line to split on, if possible one about one of the subjects.
 func (p *Prover) choice(subjects []formulae.Term) logic.Line {
 	lines := p.filter(p.hasCases)
+	if len(lines) > maxBlindSplits {
+		lines = slices.DeleteFunc(lines, func(l logic.Line) bool {
+			return p.c.Formula(l).IsType() && !slices.ContainsFunc(subjects, p.c.Place(l).Equal)
+		})
+	}
 	if len(lines) == 0 {
 		return 0
 	}

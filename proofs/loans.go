@@ -28,6 +28,16 @@ func (p *Prover) lender(statement int) logic.Line {
 	return 0
 }
 
+// mayLend reports whether the G of a statement [G in F] may have to do with one of some terms.
+func (p *Prover) mayLend(statement int, subjects ...formulae.Term) bool {
+	known := p.c.Statements()[statement]
+	if known.Formula.Op != formulae.OpLends {
+		return false
+	}
+	loan := formulae.At(known.Place, known.Formula.Parts[0])
+	return len(subjects) == 0 || hasOp(loan, formulae.OpVariable) || slices.ContainsFunc(subjects, func(t formulae.Term) bool { return p.mentions(loan, p.c.Normal(t)) })
+}
+
 // borrow takes G from a line F, where a statement is [G in F], and keeps that if then accepts.
 func (p *Prover) borrow(statement int, then func() bool) bool {
 	l := p.lender(statement)
@@ -40,15 +50,8 @@ func (p *Prover) borrow(statement int, then func() bool) bool {
 // borrowFor looks for a line in what is lent, and keeps the loans that lead to it.
 func (p *Prover) borrowFor(place formulae.Term, depth int, find func() logic.Line) (found logic.Line) {
 	for i, known := range p.c.Statements() {
-		if known.Formula.Op != formulae.OpLends || depth == 0 {
-			continue
-		}
-		loan := known.Formula.Parts[0]
-		if !hasOp(loan, formulae.OpVariable) && !p.mentions(formulae.At(known.Place, loan), place) {
-			continue
-		}
-		if p.borrow(i, func() bool {
-			owed := p.newestDebt(loan)
+		if depth > 0 && p.mayLend(i, place) && p.borrow(i, func() bool {
+			owed := p.newestDebt(known.Formula.Parts[0])
 			if found = find(); found == 0 {
 				found = p.borrowFor(place, depth-1, find)
 			}
@@ -140,27 +143,37 @@ func (m *match) gatherLoans(loans []int32, kept []logic.Line, then func(kept []l
 	}
 	n := loans[0]
 	loan, place := m.nodes[n].formula.Parts[0], m.nodes[n].place
-	next := func(lines ...logic.Line) bool { return m.gatherLoans(loans[1:], slices.Concat(kept, lines), then) }
+	// Unless a way settles unknowns, the first that works is as good as any.
+	open, tried := m.mentionsOpen(loan), false
+	next := func(lines ...logic.Line) bool {
+		if tried && !open {
+			return false
+		}
+		tried = true
+		return m.gatherLoans(loans[1:], slices.Concat(kept, lines), then)
+	}
 	keep := func(l logic.Line, choose func() outcome) bool {
 		return l != 0 && m.attempt(nil, func() bool { return next(l) }, choose)
 	}
-	var related []logic.Line // lenders of something that may include G
+	whole := func() outcome { return done }
 	for i, known := range m.c.Statements() {
-		lender := m.lender(i)
-		if keep(lender, func() outcome {
+		if keep(m.lender(i), func() outcome {
 			m.align(loan, known.Formula.Parts[0], nil)
 			return verdict(m.apply(loan).EqualBy(known.Formula.Parts[0], m.c.Same))
 		}) {
 			return true
 		}
-		if lender != 0 && !slices.Contains(related, lender) {
-			related = append(related, lender)
-		}
 	}
-	if keep(m.arrayAround(loan, place), func() outcome { return done }) || m.weaken(loan, place, func() bool { return next() }) {
+	if keep(m.arrayAround(loan, place), whole) || m.weaken(loan, place, func() bool { return next() }) {
 		return true
 	}
-	return slices.ContainsFunc(related, func(l logic.Line) bool { return keep(l, func() outcome { return done }) })
+	subjects := (&Mismatch{Need: m.apply(loan)}).subjects()
+	for i := range m.c.Statements() { // a loan of more than G
+		if m.mayLend(i, subjects...) && keep(m.lender(i), whole) {
+			return true
+		}
+	}
+	return false
 }
 
 // arrayAround returns a free run of which a goal is a slice with the same cells, or 0.

@@ -136,7 +136,7 @@ func (p *Prover) deepen(r route, why *Mismatch, project bool) bool {
 		}
 	}
 	for i := range p.c.Statements() {
-		if slices.Contains(r.borrowed, i) || p.lender(i) == 0 {
+		if slices.Contains(r.borrowed, i) || p.lender(i) == 0 || why != nil && why.Kind == Missing && !p.mayLend(i, why.subjects()...) {
 			continue
 		}
 		if r.borrowed = append(slices.Clip(r.borrowed), i); p.borrow(i, again) {
