@@ -33,13 +33,14 @@ type Prover struct {
 	current   *match   // the one for this judgment, or nil
 	asking    bool     // whether the prover, and not a rule, is asking about arithmetic
 	premise   func()
-	debts     []debt       // of the instruction that is being typed
-	scratch   []logic.Line // for a list that is used at once
+	refs      map[*formulae.Def]bool // see hasRef
+	debts     []debt                 // of the instruction that is being typed
+	scratch   []logic.Line           // for a list that is used at once
 }
 
 // New returns a prover for c, and makes itself the context's solver.
 func New(c *logic.Context) *Prover {
-	p := &Prover{c: c}
+	p := &Prover{c: c, refs: map[*formulae.Def]bool{}}
 	c.Solver, p.premise = p.solve, p.answering(p.provePremise)
 	return p
 }

@@ -278,6 +278,12 @@ func flatten(parts []*formulae.Formula, f *formulae.Formula, op formulae.Op) []*
 func (m *match) settle() {
 	for _, bound := range m.lower {
 		u := &m.values[bound.unknown]
+		if !u.known && bound.typ.Op == formulae.OpSingle && m.isShared(u.Var, m.nodes[0].formula) {
+			// A ref can never be widened later, so the least type is a poor guess.
+			if m.alignCode(); m.c.IsInteger(bound.typ) {
+				bound.typ = formulae.Int
+			}
+		}
 		switch old := u.arg.Formula; {
 		case !u.known:
 			m.bind(bound.unknown, formulae.Arg{Formula: bound.typ})
@@ -299,6 +305,31 @@ func (m *match) settle() {
 			m.bind(u.number, anything(u.Var))
 		}
 	}
+}
+
+// isShared reports whether a variable may be the type of a shared cell in f.
+func (p *Prover) isShared(v *formulae.Var, f *formulae.Formula) bool {
+	if f.Op == formulae.OpRef || f.Op == formulae.OpCall && p.hasRef(f) {
+		return f.Mentions(func(u *formulae.Var) bool { return u == v })
+	}
+	for _, part := range f.Parts {
+		if part.Parts != nil && p.isShared(v, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasRef reports whether a ref occurs in the definition that f calls, or in any part of another f.
+func (p *Prover) hasRef(f *formulae.Formula) bool {
+	if f.Op != formulae.OpCall {
+		return f.Op == formulae.OpRef || slices.ContainsFunc(f.Parts, p.hasRef)
+	}
+	if _, known := p.refs[f.Def]; !known {
+		p.refs[f.Def] = false // what a recursive call adds
+		p.refs[f.Def] = p.hasRef(f.Def.Body)
+	}
+	return p.refs[f.Def]
 }
 
 // maxUnion is how many singletons a type lists before it becomes int.
