@@ -1,0 +1,315 @@
+package forth
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talcheck/build"
+	"github.com/talcheck/tal/x86"
+)
+
+// A generator compiles one word to a proc.
+type generator struct {
+	*linker
+	*stacks // or nil where nothing runs
+	word    *word
+	pos     formulae.Pos
+	floor   int // cells at the bottom that the word being inlined cannot reach
+	nesting int // copies of a recursive word that have been inlined in itself
+	slots   int
+	lines   []line
+	stops   map[string]build.Label // by the word of the prelude that each calls
+}
+
+// A line waits for the size of the frame to be known.
+type line struct {
+	pos         formulae.Pos
+	instruction machine.Draft
+	label       *target
+	leave       bool // release the frame, and return
+}
+
+// A target is a label of the code that is being generated.
+type target struct {
+	build.Label
+	*stacks      // where the cells are on arrival, once a jump has settled that
+	loop    bool // it is the target of a jump backwards
+	joins   bool // more than one path may reach it, so it needs an annotation
+}
+
+func (g *generator) emit(m x86.Mnemonic, operands ...x86.Operand) {
+	g.lines = append(g.lines, line{pos: g.pos, instruction: m.Of(operands...)})
+}
+
+// proc generates a word's proc.
+func (l *linker) proc(w *word) {
+	g := &generator{linker: l, stacks: &stacks{}, word: w, pos: w.pos, stops: map[string]build.Label{}}
+	if w == l.main {
+		g.start()
+	}
+	if w.recursive {
+		g.emit(x86.Cmp, rsp, x86.Reg(limitRegister))
+		g.stopIf(x86.IfBelow, "(too-deep)")
+	}
+	g.receive(w.effect.in)
+	g.expand(w, func() {
+		g.settle()
+		if w == l.main {
+			g.data = nil
+		}
+		g.send(len(g.data), false)
+		g.lines, g.stacks = append(g.lines, line{pos: g.pos, leave: true}), nil
+	})
+
+	size := int64(g.slots|1) * cellSize // which aligns the stack for calls
+	l.At(w.pos)
+	frame := l.Proc(l.label(w), l.signature(w))
+	l.Emit(x86.Sub.Of(rsp, x86.Imm(size)))
+	for _, line := range g.lines {
+		switch l.At(line.pos); {
+		case line.leave:
+			l.Emit(x86.Add.Of(rsp, x86.Imm(size)), x86.Ret.Of())
+		case line.label == nil:
+			l.Emit(line.instruction)
+		case line.label.joins:
+			l.Annotate(line.label.Label, nil, l.annotation(frame, size, line.label.stacks))
+		default:
+			l.Place(line.label.Label)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(g.stops)) {
+		l.Annotate(g.stops[name], nil, l.annotation(frame, size, &stacks{}))
+		l.Emit(x86.Call.Of(x86.To(l.label(l.dictionary[name]))))
+	}
+}
+
+// start copies the strings to data space, which is otherwise all zeros.
+func (g *generator) start() {
+	address := int64(origin + systemSize)
+	for chunk := range slices.Chunk(g.strings, cellSize) {
+		cell := binary.LittleEndian.Uint64(slices.Concat(chunk, make([]byte, cellSize)))
+		g.push(constant(int64(cell)), constant(address))
+		g.storeCell(machine.Word)
+		address += cellSize
+	}
+	g.push(constant(address))
+	g.setHere()
+}
+
+// expand generates a word's code here. Each way out of it ends in leave, or
+// runs on if that is nil.
+func (g *generator) expand(w *word, leave func()) {
+	targets := g.targets(w)
+	exit := &target{Label: build.NewLabel(".exit"), joins: true}
+	for i, o := range w.code {
+		if o.pos != 0 {
+			g.pos = o.pos
+		}
+		switch {
+		case o.kind == opLabel:
+			g.place(targets[o.n], w.code[i:])
+		case g.stacks == nil:
+		case o.kind == opJump && leave != nil && endsAt(w.code[i:], o.n), o.kind == opExit && leave != nil:
+			leave()
+		case o.kind == opExit:
+			g.jump(exit)
+		case o.kind.hasLabel():
+			g.transfer(o.kind, targets[o.n])
+		default:
+			g.step(o)
+		}
+	}
+	if g.place(exit, nil); g.stacks != nil && leave != nil {
+		leave()
+	}
+}
+
+// endsAt reports whether nothing follows a label.
+func endsAt(code []op, label int64) bool {
+	for _, o := range slices.Backward(code) {
+		if o.kind != opLabel || o.n == label {
+			return o.kind == opLabel
+		}
+	}
+	return false
+}
+
+func (g *generator) targets(w *word) []*target {
+	targets := make([]*target, w.labels)
+	arrivals, placed := make([]int, w.labels), make([]bool, w.labels)
+	for i, o := range w.code {
+		if !o.kind.hasLabel() {
+			continue
+		}
+		if targets[o.n] == nil {
+			targets[o.n] = &target{Label: build.NewLabel(".L")}
+		}
+		if o.kind != opLabel || i == 0 || w.code[i-1].kind != opJump && w.code[i-1].kind != opExit {
+			arrivals[o.n]++
+		}
+		targets[o.n].loop, targets[o.n].joins = placed[o.n], arrivals[o.n] > 1
+		placed[o.n] = placed[o.n] || o.kind == opLabel
+	}
+	return targets
+}
+
+// arrive puts the cells where a target wants them. The first to arrive chooses.
+func (g *generator) arrive(t *target) {
+	switch {
+	case t.stacks != nil:
+	case t.joins:
+		t.stacks = g.layout(t.loop)
+	default:
+		t.stacks = g.clone()
+		return
+	}
+	g.move(slices.Concat(t.data, t.returns), slices.Concat(g.data, g.returns))
+	if t.here != g.here {
+		t.here = 0
+	}
+	g.data, g.returns = slices.Clone(t.data), slices.Clone(t.returns)
+}
+
+// place starts the code at a label, which the rest of its word's code follows.
+func (g *generator) place(t *target, rest []op) {
+	if t.stacks == nil && (g.stacks == nil || !t.loop) {
+		return
+	}
+	if g.stacks != nil {
+		g.settle()
+		if t.loop && g.loopAllots(rest) {
+			g.here = 0
+		}
+		g.arrive(t)
+	}
+	if last := len(g.lines) - 1; g.stacks == nil && g.lines[last].instruction.Target == t.Label {
+		g.lines = g.lines[:last]
+	}
+	g.lines, g.stacks = append(g.lines, line{pos: g.pos, label: t}), t.stacks.clone()
+}
+
+// loopAllots reports whether the loop at the start of some code may move HERE.
+func (g *generator) loopAllots(code []op) bool {
+	for _, o := range code[1:] {
+		if o.kind == opSetHere || o.kind == opExecute && g.tokensAllot || o.kind == opCall && g.allots(o.word) {
+			return true
+		}
+		if o.kind.hasLabel() && o.n == code[0].n {
+			break
+		}
+	}
+	return false
+}
+
+func (g *generator) allots(w *word) bool { return w.allots || w.executes && g.tokensAllot }
+
+func (g *generator) jump(t *target) {
+	g.settle()
+	g.arrive(t)
+	g.emit(x86.Jmp, x86.To(t.Label))
+	g.stacks = nil
+}
+
+func (g *generator) transfer(kind opKind, t *target) {
+	switch kind {
+	case opJump:
+		g.jump(t)
+		return
+	case opLoop:
+		g.endsLoop()
+	}
+	g.isZero()
+	switch flag := g.pop(); {
+	case flag.class == inFlags:
+		g.arrive(t)
+		g.emit(x86.Condition(flag.at).Jump(), x86.To(t.Label))
+	case flag.n != 0:
+		g.jump(t)
+	}
+}
+
+// endsLoop adds the top to the index, and leaves whether that crossed the limit.
+func (g *generator) endsLoop() {
+	g.settle()
+	last := len(g.returns) - 1
+	step := *g.top(0)
+	if step.isConstant() && step.n == 1 {
+		g.push(g.returns[last])
+		g.returns[last] = constant(0)
+		g.arithmetic(machine.Add, false)
+		g.own(0)
+		g.returns[last] = *g.top(0)
+		g.push(g.returns[last-1])
+		g.compare(x86.IfEqual)
+		return
+	}
+	// With the limit moved to the least integer, crossing it is an overflow.
+	g.load(x86.RAX, g.returns[last])
+	g.emit(x86.Sub, rax, g.readable(g.returns[last-1], x86.RCX))
+	g.load(x86.RDX, constant(-1<<63))
+	g.emit(x86.Add, rdx, rax)
+	g.push(g.returns[last])
+	g.returns[last] = constant(0)
+	index := g.own(0)
+	operand := g.readable(*g.top(1), x86.RCX)
+	g.emit(x86.Add, index, operand)
+	g.emit(x86.Add, rdx, operand)
+	g.returns[last] = g.pop()
+	*g.top(0) = flagFor(x86.IfOverflow)
+}
+
+func (g *generator) step(o op) {
+	if o.kind != opCall && (o.kind != opPrimitive || o.primitive.name != "0=") {
+		g.settle()
+	}
+	last := len(g.returns) - 1
+	switch o.kind {
+	case opLiteral:
+		g.push(constant(o.n))
+	case opToken:
+		g.push(constant(o.word.token))
+	case opDepth:
+		g.push(constant(int64(len(g.data))))
+	case opEach:
+		for i := range len(g.data) {
+			g.push(g.data[i])
+			g.call(o.word)
+		}
+	case opObject:
+		if o.object.known {
+			g.push(constant(o.object.value))
+		} else {
+			g.emit(x86.Mov, g.result(), objectCell(o.object))
+		}
+	case opBind:
+		v := g.pop()
+		if o.object.known, o.object.value = v.isConstant(), v.n; !v.isConstant() {
+			g.emit(x86.Mov, objectCell(o.object), g.storable(v, x86.RAX))
+		}
+	case opCall:
+		g.call(o.word)
+	case opPrimitive:
+		o.primitive.generate(g)
+	case opExecute:
+		g.execute(o.effect)
+	case opSetHere:
+		g.setHere()
+	case opToReturn:
+		g.returns = append(g.returns, g.pop())
+	case opFromReturn:
+		g.push(g.returns[last])
+		g.returns = g.returns[:last]
+	case opPeekReturn, opIndex:
+		g.push(g.returns[last-int(o.n)])
+		g.top(0).fixed = false
+	case opDo:
+		index, limit := g.pop(), g.pop()
+		limit.fixed = true
+		g.returns = append(g.returns, limit, index)
+	case opUnloop:
+		g.returns = g.returns[:last-1]
+	}
+}

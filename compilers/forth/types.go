@@ -1,0 +1,106 @@
+package forth
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talcheck/build"
+	"github.com/talcheck/tal/x86"
+)
+
+func holding(r machine.Register, typ *formulae.Formula) *formulae.Formula {
+	return formulae.In(x86.Set.Dialect.Registers[r].Term(), typ)
+}
+
+func exactly(r machine.Register, v *formulae.Var) *formulae.Formula {
+	return holding(r, formulae.Single(v.Term()))
+}
+
+func bytesAt(start *formulae.Var, n formulae.Term) *formulae.Formula {
+	return formulae.In(start.Term(), formulae.Array(n, formulae.Narrow(1, false)))
+}
+
+func named(name string, body *formulae.Formula) *formulae.Formula {
+	return formulae.Call(&formulae.Def{Name: name, Body: body})
+}
+
+// declare gives types to data space and to the C functions.
+func (l *linker) declare(space build.Label) {
+	size := int64(spaceSize + cellSize*(1+maxCells+l.objects))
+	l.space = l.Data(space, build.Zeros(formulae.Narrow(1, false), size))
+	limit := formulae.NewVar("limit", formulae.KindName)
+	l.system = named("forth", formulae.Exists([]*formulae.Var{limit}, formulae.Star(
+		exactly(spaceRegister, l.space.Atom), exactly(limitRegister, limit), bytesAt(l.space.Atom, formulae.Number(size)))))
+	var free []*formulae.Formula
+	for _, r := range savedRegisters {
+		free = append(free, holding(r, formulae.Any))
+	}
+	l.scratch = named("scratch", formulae.Star(free...))
+
+	l.foreign = map[string]build.Label{}
+	declare := func(name string, signature build.Signature) {
+		l.foreign[name] = build.NewLabel(name)
+		l.Foreign(l.foreign[name], signature)
+	}
+	p, n, room := formulae.NewVar("p", formulae.KindName), formulae.NewVar("n", formulae.KindInteger), formulae.NewVar("size", formulae.KindInteger)
+	declare("write", build.Signature{
+		Vars: []*formulae.Var{p, n, room},
+		Requires: formulae.Star(holding(x86.RDI, formulae.Int), exactly(x86.RSI, p), exactly(x86.RDX, n), bytesAt(p, room.Term()),
+			formulae.Compare(formulae.Number(0), formulae.OpLessEqual, n.Term()), formulae.Compare(n.Term(), formulae.OpLessEqual, room.Term())),
+		Ensures: formulae.Star(holding(x86.RAX, formulae.Int), bytesAt(p, room.Term())),
+	})
+	for _, name := range []string{failFunction, byeFunction} {
+		declare(name, build.Signature{Requires: holding(x86.RDI, formulae.Int), Ensures: formulae.False})
+	}
+}
+
+// signature turns a word's effect into formulae. An output that is a copy of an
+// input has that input's singleton type.
+func (l *linker) signature(w *word) (s build.Signature) {
+	e := w.effect
+	exact := e.copies != nil && max(e.in, e.out) <= len(argumentRegisters) && w != l.main
+	var inputs, outputs []*formulae.Formula
+	types := map[int]*formulae.Formula{0: formulae.Int} // by input
+	for i := range min(e.in, len(argumentRegisters)) {
+		input := e.in - i
+		if types[input] = formulae.Int; exact && slices.Contains(e.copies, input) {
+			v := formulae.NewVar(inputName(input, e.in), formulae.KindInteger)
+			s.Vars, types[input] = append(s.Vars, v), formulae.Single(v.Term())
+		}
+		inputs = append(inputs, holding(argumentRegisters[i], types[input]))
+	}
+	for i := 0; i < min(e.out, len(argumentRegisters)) && w != l.main; i++ {
+		if exact {
+			outputs = append(outputs, holding(argumentRegisters[i], types[e.copies[i]]))
+		} else {
+			outputs = append(outputs, holding(argumentRegisters[i], formulae.Int))
+		}
+	}
+	s.Requires, s.Ensures = formulae.Star(append(inputs, l.system, l.scratch)...), formulae.Star(append(outputs, l.system)...)
+	if e.stops {
+		s.Ensures = formulae.False
+	}
+	return s
+}
+
+// annotation says that the home of each cell holds an integer, in a frame of size bytes.
+func (l *linker) annotation(frame build.Frame, size int64, s *stacks) *formulae.Formula {
+	top := frame.Entry.Plus(-size)
+	var parts []*formulae.Formula
+	slots := slices.Repeat([]*formulae.Formula{formulae.Any}, int(size/cellSize))
+	for _, v := range slices.Concat(s.data, s.returns) {
+		switch v.class {
+		case inRegister:
+			parts = append(parts, holding(v.register(), formulae.Int))
+		case inSlot:
+			slots[v.at] = formulae.Int
+		}
+	}
+	stack := []*formulae.Formula{formulae.MoreDown}
+	for i, typ := range append(slots, frame.Return) {
+		stack = append(stack, formulae.In(top.Plus(cellSize*int64(i)), typ))
+	}
+	return formulae.Star(append(parts, l.system, frame.Kept, holding(x86.RSP, formulae.Single(top)),
+		formulae.Aligned(frame.Entry.Plus(cellSize), 16), formulae.Adjacent(stack...))...)
+}
