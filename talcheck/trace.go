@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/talcheck/tal/formulae"
-	"github.com/talcheck/tal/proofs"
 	"github.com/talcheck/tal/proofs/typing"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -26,7 +25,8 @@ type Trace struct {
 }
 
 // A Step is an instruction, or an arrival at a label, as typed on one path.
-// Its formulae are for reading: they leave out what no later line is likely to need.
+// Its formulae are for reading. They leave out old facts and the names of most
+// integers, and call the type of a proc's return address "return".
 type Step struct {
 	Pos formulae.Pos
 	// Block holds the Instruction. If that is nil, control runs into Block's label.
@@ -54,11 +54,11 @@ type TraceOptions struct {
 }
 
 // A trace has at most DefaultTraceSteps steps and maxTracePaths for one point,
-// beside its faults. Its formulae have about hypothesesPerStep parts on average, at most.
+// beside its faults. It also ends once its formulae have namesPerStep for each step allowed.
 const (
 	DefaultTraceSteps = 500
 	maxTracePaths     = 4
-	hypothesesPerStep = 200
+	namesPerStep      = 1000
 )
 
 // Trace checks p, and then types it again to record each step. The error is the context's.
@@ -73,7 +73,7 @@ func (p *Program) Trace(ctx context.Context, options TraceOptions) (*Trace, erro
 		trace: Trace{Program: annotated, Diagnostics: diagnostics}}
 	t.typist.Visit, t.typist.Report = t.visit, t.report
 	for _, unit := range infer.Units(p.Program) {
-		for block := unit.First; block < unit.End && t.covers(unit) && ctx.Err() == nil; block++ {
+		for block, covered := unit.First, t.covers(unit); covered && block < unit.End && ctx.Err() == nil; block++ {
 			if b := &annotated.Blocks[block]; b.Type != nil && b.HasCode() {
 				t.traceBlock(block)
 			}
@@ -86,13 +86,15 @@ func (p *Program) Trace(ctx context.Context, options TraceOptions) (*Trace, erro
 // A tracer listens to a checker.
 type tracer struct {
 	*checker
-	wanted     TraceOptions
-	trace      Trace
-	paths      map[typing.Point]int // how many steps each point has
-	hypotheses int                  // in all the formulae so far
+	wanted TraceOptions
+	trace  Trace
+	paths  map[typing.Point]int // how many steps each point has
+	names  int                  // in all the formulae so far
 
 	// The rest is about the block that is being traced.
-	path     map[[2]int]*Step // by block and index
+	owner    *machine.Block    // whose variables it may use, or nil
+	returns  *formulae.Formula // the type of its proc's return address, or nil
+	path     map[[2]int]*Step  // by block and index
 	last     *Step
 	faulty   *Step
 	integers map[*formulae.Var]*formulae.Var // see reading
@@ -100,9 +102,13 @@ type tracer struct {
 
 // covers reports whether a unit may have a step that is wanted.
 func (t *tracer) covers(u infer.Unit) bool {
-	return len(t.wanted.Lines) == 0 || slices.ContainsFunc(t.wanted.Lines, func(line int) bool {
-		return line >= t.line(t.Blocks[u.First].Pos) && (u.End == len(t.Blocks) || line <= t.line(t.Blocks[u.End].Pos))
-	})
+	labelled := func(b machine.Block) bool { return t.wants(b.Pos) }
+	return slices.ContainsFunc(t.Blocks[u.First:min(u.End+1, len(t.Blocks))], labelled) || // a unit may run into the next
+		slices.ContainsFunc(t.Blocks[u.First:u.End], func(b machine.Block) bool {
+			return len(b.Code) > 0 && slices.ContainsFunc(t.wanted.Lines, func(line int) bool {
+				return t.line(b.Code[0].Pos) <= line && line <= t.line(b.Code[len(b.Code)-1].Pos)
+			})
+		})
 }
 
 func (t *tracer) wants(pos formulae.Pos) bool {
@@ -110,7 +116,7 @@ func (t *tracer) wants(pos formulae.Pos) bool {
 }
 
 func (t *tracer) full() bool {
-	return len(t.trace.Steps) >= t.wanted.Steps || t.hypotheses/hypothesesPerStep >= t.wanted.Steps
+	return len(t.trace.Steps) >= t.wanted.Steps || t.names/namesPerStep >= t.wanted.Steps
 }
 
 func (t *tracer) traceBlock(block int) {
@@ -120,6 +126,12 @@ func (t *tracer) traceBlock(block int) {
 	}
 	first := len(t.trace.Steps)
 	t.path, t.last, t.faulty, t.integers = map[[2]int]*Step{}, nil, nil, map[*formulae.Var]*formulae.Var{}
+	if t.owner, t.returns = &t.Blocks[block], nil; !t.owner.Proc {
+		t.owner = infer.Owner(t.written.Program, block)
+	}
+	if t.owner != nil && t.owner.Proc {
+		t.returns = ReturnType(t.owner)
+	}
 	t.checkBlock(block)
 	if t.faulty == nil {
 		return
@@ -186,33 +198,10 @@ func (t *tracer) report(fault *typing.Fault) {
 	}
 	fault = t.reenact(fault)
 	r, e := t.read(), newExplainer(t.checker)
-	if needed := t.needed(fault); needed != nil {
+	if needed := r.needed(fault); needed != nil {
 		t.faulty.Needed = needed.Apply(r.rename)
 	}
 	e.printer = r.printer
 	t.fault = new(e.explain(fault))
 	t.faulty.Fault = t.fault
-}
-
-// needed returns what would have avoided a fault, or nil.
-func (t *tracer) needed(f *typing.Fault) *formulae.Formula {
-	switch why := t.prover.Mismatch; {
-	case f.Kind == typing.Mismatch && why != nil && why.Need != nil && why.Kind != proofs.Leak:
-		return located(why.Need, why.Place)
-	case f.Kind == typing.NotLive && f.Size == 0:
-		return formulae.Call(t.Set.Regions.Region, formulae.Arg{Term: f.Place})
-	case f.Kind == typing.NotLive:
-		return formulae.Star(formulae.Call(t.Set.Regions.Region, formulae.Arg{Term: f.Place.Parent()}), located(formulae.Any, f.Place))
-	case f.Kind == typing.NotOwned && f.Size == t.Set.Dialect.Word:
-		return located(formulae.Any, f.Place)
-	case f.Kind == typing.NotOwned:
-		return located(formulae.Junk(formulae.Number(f.Size)), f.Place)
-	case f.Kind == typing.NoInteger && f.Value.Register != nil:
-		return located(formulae.Int, f.Value.Register.Term())
-	case f.Kind == typing.WrongElement:
-		return located(f.Type, f.Place)
-	case f.Kind == typing.BadDivision:
-		return formulae.Compare(f.Fact.A, f.Fact.Op, f.Fact.B)
-	}
-	return nil
 }

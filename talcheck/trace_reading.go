@@ -6,7 +6,10 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs"
 	"github.com/talcheck/tal/proofs/bunch"
+	"github.com/talcheck/tal/proofs/typing"
+	"github.com/talcheck/tal/talcheck/infer"
 )
 
 // maxTraceFacts is how many of the latest facts a step shows.
@@ -25,7 +28,10 @@ type reading struct {
 
 func (t *tracer) read() *reading {
 	r := &reading{t, formulae.Printer{Dialect: t.Set.Dialect}, map[*formulae.Var]*formulae.Var{}, map[*formulae.Var]bool{}}
-	for _, v := range slices.Backward(t.typist.Given()) { // a proc's own come last, and keep their names
+	for _, v := range slices.Backward(infer.Scope(t.owner)) { // a proc's own come last, and keep their names
+		r.printer.Term(v.Term())
+	}
+	for _, v := range t.typist.Given() {
 		r.printer.Term(v.Term())
 	}
 	for i := 0; t.typist.Fresh(i) != nil; i++ { // the oldest first, so that names stay along a path
@@ -33,7 +39,6 @@ func (t *tracer) read() *reading {
 			r.printer.Term(v.Term())
 		}
 	}
-	t.hypotheses += len(t.typist.Lines())
 	return r
 }
 
@@ -69,28 +74,36 @@ func (r *reading) unusedName() string {
 }
 
 // formula returns the hypotheses, with the registers up to date, and then the facts.
-func (r *reading) formula() *formulae.Formula {
+// It is top if a register cannot be brought up to date. The checker is left as it was.
+func (r *reading) formula() (whole *formulae.Formula) {
 	t := *r.typist
-	mark, fuel := t.Mark(), t.Fuel
+	mark, fuel, mismatch := t.Mark(), t.Fuel, r.prover.Mismatch
 	defer func() {
 		t.Undo(mark)
-		t.Fuel = fuel
+		t.Fuel, r.prover.Mismatch = fuel, mismatch
+		switch stop := recover().(type) {
+		case nil:
+		case *typing.Fault:
+			whole = formulae.Top
+		default:
+			panic(stop)
+		}
 	}()
 	t.Flush()
 
 	held := map[*formulae.Var]bool{}
 	for _, l := range t.Lines() {
 		f := t.Formula(l)
-		t.Place(l).Mentions(addTo(r.matters))
-		if f.Mentions(addTo(held)); !isNumber(f) {
-			f.Mentions(addTo(r.matters))
+		t.Place(l).Mentions(r.addTo(r.matters))
+		if f.Mentions(r.addTo(held)); !isNumber(f) {
+			f.Mentions(r.addTo(r.matters))
 		}
 	}
 	var facts []*formulae.Formula
 	for _, fact := range slices.Backward(t.Facts()) {
 		if f := written(fact); len(facts) < maxTraceFacts && f != nil && !slices.ContainsFunc(facts, f.Equal) &&
 			!f.Mentions(func(v *formulae.Var) bool { return madeUp(v) && !held[v] && !r.matters[v] }) {
-			f.Mentions(addTo(r.matters))
+			f.Mentions(r.addTo(r.matters))
 			facts = append(facts, f)
 		}
 	}
@@ -101,9 +114,9 @@ func (r *reading) formula() *formulae.Formula {
 	return formulae.Star(append([]*formulae.Formula{r.tree(bunch.Of(t.Context, t.Lines()))}, facts...)...).Apply(r.rename)
 }
 
-func addTo(set map[*formulae.Var]bool) func(*formulae.Var) bool {
+func (r *reading) addTo(set map[*formulae.Var]bool) func(*formulae.Var) bool {
 	return func(v *formulae.Var) bool {
-		set[v] = true
+		set[v], r.names = true, r.names+1
 		return false
 	}
 }
@@ -139,8 +152,17 @@ func (r *reading) tree(b *bunch.Tree) *formulae.Formula {
 	return formulae.Star(parts...)
 }
 
-// typed forgets the name of an integer in a cell, unless that matters.
+// Types that are only their names.
+var (
+	returnType = formulae.Call(&formulae.Def{Name: "return", Kind: formulae.KindType})
+	anyCode    = formulae.Call(&formulae.Def{Name: "code { ... }", Kind: formulae.KindType})
+)
+
+// typed shortens a cell's type. It forgets the name of an integer, unless that matters.
 func (r *reading) typed(cell *formulae.Formula) *formulae.Formula {
+	if r.returns != nil && cell.Op == formulae.OpCode && cell.EqualBy(r.returns, r.typist.Same) {
+		return returnType
+	}
 	if !isNumber(cell) || !cell.Term.Mentions(func(v *formulae.Var) bool { return madeUp(v) && !r.matters[v] }) {
 		return cell
 	}
@@ -153,6 +175,51 @@ func (r *reading) typed(cell *formulae.Formula) *formulae.Formula {
 		}
 	}
 	return formulae.Int
+}
+
+// needed returns what would have avoided a fault, or nil.
+func (r *reading) needed(f *typing.Fault) *formulae.Formula {
+	holder := f.Value.Source
+	if f.Value.Register != nil {
+		holder = f.Value.Register.Term()
+	}
+	switch known := holder.Head() != nil; {
+	case f.Kind == typing.Mismatch && r.prover.Mismatch != nil:
+		return r.unmet(f, r.prover.Mismatch)
+	case f.Kind == typing.NotLive && f.Size == 0:
+		return formulae.Call(r.Set.Regions.Region, formulae.Arg{Term: f.Place})
+	case f.Kind == typing.NotLive:
+		return formulae.Star(formulae.Call(r.Set.Regions.Region, formulae.Arg{Term: f.Place.Parent()}), located(formulae.Any, f.Place))
+	case f.Kind == typing.NotOwned && f.Size == r.Set.Dialect.Word:
+		return located(formulae.Any, f.Place)
+	case f.Kind == typing.NotOwned:
+		return located(formulae.Junk(formulae.Number(f.Size)), f.Place)
+	case f.Kind == typing.NoInteger && known:
+		return located(formulae.Int, holder)
+	case f.Kind == typing.NoCode && known:
+		return located(anyCode, holder)
+	case f.Kind == typing.NoAddress && known:
+		cell := formulae.NewVar("somewhere", formulae.KindPlace).Term()
+		return formulae.Star(located(formulae.Single(cell), holder), located(formulae.Any, cell))
+	case f.Kind == typing.WrongElement:
+		return located(f.Type, f.Place)
+	case f.Kind == typing.BadDivision:
+		return formulae.Compare(f.Fact.A, f.Fact.Op, f.Fact.B)
+	}
+	return nil
+}
+
+// unmet returns the part of a jump's target that failed; for a leak, all of it.
+func (r *reading) unmet(f *typing.Fault, why *proofs.Mismatch) *formulae.Formula {
+	switch {
+	case why.Kind == proofs.Leak && f.Block >= 0 && !r.Blocks[f.Block].Proc:
+		return r.Blocks[f.Block].Type.Body()
+	case why.Kind == proofs.Leak || why.Need == nil:
+		return nil
+	case why.Kind == proofs.Taken && len(why.Have) > 0:
+		return formulae.Star(located(r.typed(why.Have[0].Formula), why.Have[0].Place), located(why.Need, why.Place))
+	}
+	return located(why.Need, why.Place)
 }
 
 // located returns f @ place as a formula.

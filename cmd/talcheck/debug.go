@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/talcheck/tal/internal/debug"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -34,19 +37,17 @@ func (c *debugCommand) Run(s *session) error {
 	if file, ok := s.stdin.(*os.File); ok && c.Do == nil && term.IsTerminal(int(file.Fd())) {
 		return s.converse(console, file)
 	}
-	lines := c.Do
-	for input := bufio.NewReader(s.stdin); len(lines) > 0 || c.Do == nil; lines = lines[1:] {
-		if c.Do == nil {
-			line, err := input.ReadString('\n')
-			if lines = []string{line}; line == "" {
-				return unlessEOF(err)
-			}
-		}
-		if err := console.Do(s.ctx, lines[0]); err != nil {
-			return unlessEOF(err)
+	script := s.stdin
+	if c.Do != nil {
+		script = strings.NewReader(strings.Join(c.Do, "\n"))
+	}
+	lines := bufio.NewScanner(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
+	for n := 1; lines.Scan(); n++ {
+		if err := console.Do(s.ctx, lines.Text()); err != nil {
+			return unlessEOF(fmt.Errorf("command %d: %w", n, err))
 		}
 	}
-	return nil
+	return lines.Err()
 }
 
 // converse reads commands from a terminal, with editing and history. An empty line repeats the last.

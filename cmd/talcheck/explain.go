@@ -67,6 +67,9 @@ func (c *explainCommand) Run(s *session) error {
 			fmt.Fprintf(s.stderr, "talcheck: line %d has no instruction that the checker reaches\n", line)
 		}
 	}
+	if program.Instructions() == 0 {
+		fmt.Fprintln(s.stderr, "talcheck: the file has no instructions; talcheck prove shows how a lemma is derived")
+	}
 	if e.Truncated {
 		fmt.Fprintln(s.stderr, "talcheck: some steps or paths are left out; choose with --line, or raise --steps")
 	}

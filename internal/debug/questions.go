@@ -75,11 +75,16 @@ func (s *Stepper) Print(text string) (string, error) {
 		place = base.Place.Plus(place.Offset)
 	}
 	all := semantics.Join(now.memory, now.constants)
+	status, _ := all.Read(place.Parent(), word)
 	for width := word; width > 0; width /= 2 {
-		if v, ok := all.Read(place, width); ok && width == word {
-			return fmt.Sprintf("%s = %s", place, v), nil
-		} else if ok {
+		switch v, ok := all.Read(place, width); {
+		case !ok:
+		case width < word:
 			return fmt.Sprintf("%s = %s, as a u%d", place, v, 8*width), nil
+		case status.Equal(semantics.Dead):
+			return fmt.Sprintf("%s = %s, in a dead region", place, v), nil
+		default:
+			return fmt.Sprintf("%s = %s", place, v), nil
 		}
 	}
 	return "", fmt.Errorf("the memory has no cell at %s", place)

@@ -4,6 +4,7 @@ package explain
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -78,7 +79,7 @@ func Program(ctx context.Context, program *talcheck.Program, options Options) (*
 	for i, s := range trace.Steps {
 		paths[s.Pos]++
 		e.Steps[i] = draw(trace.Program, s)
-		e.Steps[i].Path, e.Steps[i].Rule = paths[s.Pos], rule(program, s)
+		e.Steps[i].Path, e.Steps[i].Rule = paths[s.Pos], rule(program, trace.Program, s)
 	}
 	for i, s := range trace.Steps {
 		e.Steps[i].Paths = paths[s.Pos]
@@ -96,7 +97,12 @@ func draw(program *talcheck.Program, s *talcheck.Step) Step {
 		before, after := a.Compare(s.Before, s.After)
 		step.Before, step.After = before, &after
 	case s.Needed != nil:
-		step.Before, step.Needed = a.Draw(s.Before), new(picture.Artist{Dialect: a.Dialect, Abbreviate: a.Abbreviate}.Draw(s.Needed))
+		step.Before, step.Needed = a.Draw(s.Before), new(picture.Artist{Dialect: a.Dialect, Quiet: picture.IsBlankRegister}.Draw(s.Needed))
+		for cell := range step.Needed.Picture.Cells() {
+			if cell.Kind == picture.Junk || cell.Kind == picture.Run && strings.HasPrefix(cell.Value, "junk ×") {
+				cell.Value = "anything" + strings.TrimPrefix(cell.Value, "junk")
+			}
+		}
 	default:
 		step.Before = a.Draw(s.Before)
 	}
@@ -119,8 +125,7 @@ func Listing(source *diag.Source, pos formulae.Pos) string {
 	return picture.Shorten(strings.Join(words, " "), maxListing)
 }
 
-// artist returns one that hides what only the calling convention puts in a
-// formula, and writes the type of a proc's return address as "return".
+// artist returns one that hides what only the calling convention puts in a formula.
 func artist(program *talcheck.Program, block int) picture.Artist {
 	a := picture.Artist{Dialect: program.Set.Dialect}
 	if program.Set.Convention == nil {
@@ -131,25 +136,21 @@ func artist(program *talcheck.Program, block int) picture.Artist {
 		owner = infer.Owner(program.Program, block)
 	}
 	inProc := owner != nil && owner.Proc
+	isConventional := func(v *formulae.Var, i int) bool { // the proc's i'th variable, renamed if the author took its name
+		scope := infer.Scope(owner)
+		return v == scope[i] || v != nil && v.Name == scope[i].Name+"_2" &&
+			slices.ContainsFunc(scope[i+1:], func(u *formulae.Var) bool { return u.Name == scope[i].Name })
+	}
 	a.Quiet = func(f *formulae.Formula, place formulae.Term) bool {
 		switch head := place.Head(); {
 		case f.Op == formulae.OpAny:
-			return head != nil && head.Register != 0
+			return picture.IsBlankRegister(f, place)
 		case !inProc:
 			return false
 		case f.Op == formulae.OpVariable:
-			return head != nil && f.Term.Head().Name == "saved_"+head.Name || f.Term.Head() == infer.Scope(owner)[1]
+			return head != nil && f.Term.Head().Name == "saved_"+head.Name || isConventional(f.Term.Head(), 1)
 		}
-		return f.Op == formulae.OpAligned && f.Body().Term.Head() == infer.Scope(owner)[0]
-	}
-	if inProc {
-		returnType := talcheck.ReturnType(owner)
-		a.Abbreviate = func(cell *formulae.Formula) *formulae.Formula {
-			if cell.Op == formulae.OpCode && (cell.Pos != 0 && cell.Pos == returnType.Pos || cell.Equal(returnType)) {
-				return formulae.Call(&formulae.Def{Name: "return", Kind: formulae.KindType})
-			}
-			return cell
-		}
+		return f.Op == formulae.OpAligned && isConventional(f.Body().Term.Head(), 0)
 	}
 	return a
 }

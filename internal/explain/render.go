@@ -14,6 +14,8 @@ func (s Step) heading() string {
 	return fmt.Sprintf("line %d: %s", s.Line, s.Text)
 }
 
+func (s Step) unchanged() bool { return s.After != nil && s.After.Formula() == s.Before.Formula() }
+
 // String returns the step as text for a terminal.
 func (s Step) String() string {
 	var out strings.Builder
@@ -24,15 +26,17 @@ func (s Step) String() string {
 		}
 	}
 	out.WriteString(s.heading() + "\n")
-	field("rule:", strings.Join(wrap(s.Rule, 78), "\n"))
+	field("rule:", strings.Join(picture.Lines(s.Rule, 78), "\n"))
 	field("before:", s.Before.String())
-	if s.After != nil {
+	if s.unchanged() {
+		field("after:", "the same")
+	} else if s.After != nil {
 		field("after:", s.After.String())
 	}
 	drawn := s.Shown().Picture.Text()
 	if s.Fault != nil {
 		field("needed:", s.needed())
-		field("fault:", strings.Join(wrap(s.Fault.Message, 78), "\n"))
+		field("fault:", strings.Join(picture.Lines(s.Fault.Message, 78), "\n"))
 	}
 	if s.Needed != nil && s.Needed.Picture.Text() != "" {
 		drawn = beside("  what is there\n"+drawn, "  what is needed\n"+s.Needed.Picture.Text())
@@ -66,22 +70,10 @@ func beside(left, right string) string {
 	return strings.Join(lefts, "\n") + "\n"
 }
 
-// wrap breaks prose into lines of about so many columns.
-func wrap(text string, columns int) (lines []string) {
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && picture.Width(lines[last]+word) < columns {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
-}
-
 // The measures of a page, in pixels.
 const (
 	pageWidth  = 1200
-	leastCard  = 46 * picture.Column
+	leastCard  = 54 * picture.Column
 	margin     = 16
 	lineHeight = 20
 )
@@ -138,7 +130,9 @@ func (s Step) card() picture.Drawing {
 	c.Place(0, c.Height+margin/2, pictures.Drawing)
 	c.Height += margin / 2
 	c.formula("before", s.Before.Parts)
-	if s.After != nil {
+	if s.unchanged() {
+		c.formula("after", []picture.Part{{Text: "the same"}})
+	} else if s.After != nil {
 		c.formula("after", s.After.Parts)
 	}
 	if s.Fault != nil {
@@ -152,7 +146,7 @@ func (s Step) card() picture.Drawing {
 }
 
 func (c *card) prose(colour, attributes, text string) {
-	for _, line := range wrap(text, c.Width/picture.Column) {
+	for _, line := range picture.Lines(text, c.Width/picture.Column) {
 		c.Write(0, c.Height+lineHeight/2, colour, attributes, line)
 		c.Width, c.Height = max(c.Width, picture.Width(line)*picture.Column), c.Height+lineHeight
 	}

@@ -11,8 +11,11 @@ import (
 )
 
 // rule says in words how a step is typed.
-func rule(program *talcheck.Program, s *talcheck.Step) string {
-	n := &narrator{program: program, values: []string{""}}
+func rule(program, annotated *talcheck.Program, s *talcheck.Step) string {
+	if s.Split {
+		return "This depends on a choice in the formula. Type the line again in each case."
+	}
+	n := &narrator{program: program, annotated: annotated, values: []string{""}}
 	switch in := s.Instruction; {
 	case in == nil:
 		n.arrive(s.Block)
@@ -20,9 +23,6 @@ func rule(program *talcheck.Program, s *talcheck.Step) string {
 		n.say("%s", hints[program.Hints[in.Immediate].Kind])
 	default:
 		program.Set.Step(n, in)
-	}
-	if s.Split {
-		n.say("The formula has a choice, so this is typed again in each case.")
 	}
 	var sentences []string
 	if len(n.lookups) > 0 {
@@ -50,7 +50,9 @@ var hints = map[machine.HintKind]string{
 	machine.Share:       "Give up the cells, for a ref that may be copied.",
 }
 
+// list names the registers, and then the cells and the flags.
 func list(items []string) string {
+	slices.SortStableFunc(items, func(a, b string) int { return strings.Count(a, "the ") - strings.Count(b, "the ") })
 	last := len(items) - 1
 	if last == 0 {
 		return items[0]
@@ -61,7 +63,7 @@ func list(items []string) string {
 // A narrator is a machine that tells what it is asked to do. An instruction's
 // one definition, run here, is its rule in words.
 type narrator struct {
-	program            *talcheck.Program
+	program, annotated *talcheck.Program
 	values             []string // how to speak of each; "" if there is no short way
 	labels             map[machine.Value]int
 	calling            bool
@@ -86,10 +88,13 @@ func note(items *[]string, item string) {
 }
 
 func (n *narrator) cell(address machine.Value) string {
+	if set := n.program.Set; set.Regions != nil && !strings.HasPrefix(n.values[address], set.Dialect.Registers[set.StackPointer].Name) {
+		note(&n.sentences, "For a cell in a region r, need region(r).")
+	}
 	if n.values[address] == "" {
 		return "the addressed cell"
 	}
-	return "the cell at " + n.values[address]
+	return "the cell [" + n.values[address] + "]"
 }
 
 func (n *narrator) name(block int) string {
@@ -128,8 +133,9 @@ func (n *narrator) Offset(address machine.Value, k int64) machine.Value {
 }
 
 func (n *narrator) Load(address machine.Value, _ machine.Width) machine.Value {
-	note(&n.lookups, n.cell(address))
-	return n.value(n.cell(address))
+	cell := n.cell(address)
+	note(&n.lookups, cell)
+	return n.value(cell)
 }
 
 func (n *narrator) Store(address machine.Value, _ machine.Width, _ machine.Value) {
@@ -198,10 +204,13 @@ func (n *narrator) Jump(target machine.Value) {
 }
 
 func (n *narrator) arrive(block int) {
-	if n.program.Blocks[block].Type == nil {
-		n.control = append(n.control, "Carry what is known to "+n.name(block)+", which has no written annotation.")
-	} else {
+	switch {
+	case n.program.Blocks[block].Type != nil:
 		n.control = append(n.control, "Prove the annotation of "+n.name(block)+".")
+	case n.annotated.Blocks[block].Type != nil:
+		n.control = append(n.control, "Prove the annotation inferred for "+n.name(block)+".")
+	default:
+		n.control = append(n.control, "Go on at "+n.name(block)+", which needs no annotation.")
 	}
 }
 

@@ -12,9 +12,10 @@ func OfMemory(d *formulae.Dialect, m semantics.Memory) View {
 
 // ForMemories returns an artist that, where registers are many, leaves out those that hold junk.
 func ForMemories(d *formulae.Dialect) Artist {
-	return Artist{Dialect: d, Quiet: func(f *formulae.Formula, place formulae.Term) bool {
-		return len(d.Registers) > 3 && f.Op == formulae.OpAny && piece{formula: f, place: place}.register() > 0
-	}}
+	if len(d.Registers) <= 3 {
+		return Artist{Dialect: d}
+	}
+	return Artist{Dialect: d, Quiet: IsBlankRegister}
 }
 
 // Describe returns a formula that lists a memory. It is for drawing: labels and

@@ -35,6 +35,7 @@ func (p piece) register() int {
 
 // end returns the place after a run's last, unless it has none.
 func (p piece) end(d *formulae.Dialect) (end formulae.Term, ok bool) {
+	defer unlessOverflow()
 	switch f := p.formula; {
 	case !p.isRun() || f.Op == formulae.OpAbove:
 		return end, false
@@ -46,6 +47,13 @@ func (p piece) end(d *formulae.Dialect) (end formulae.Term, ok bool) {
 		return p.place.AddTimes(d.Width(f.Body()), f.Term), true
 	}
 	return p.place.Plus(d.Width(p.formula)), true
+}
+
+// unlessOverflow, when deferred, makes a function give its zero results if an offset does not fit.
+func unlessOverflow() {
+	if r := recover(); r != nil && r != formulae.ErrOverflow {
+		panic(r)
+	}
 }
 
 // rows takes f @ place apart. Adjacency between anything but pieces is forgotten.
@@ -89,7 +97,11 @@ func (s *sketch) rows(f *formulae.Formula, place formulae.Term) (rows []row) {
 func (s *sketch) arrange(rows []row) []row {
 	for _, r := range rows {
 		for i := range r {
-			r[i].key = s.located(r[i])
+			if p := r[i]; p.formula.Op == formulae.OpBelow || p.formula.Op == formulae.OpAbove { // the same reserve, wherever its edge is
+				r[i].key = s.located(piece{formula: p.formula, place: formulae.Term{Base: p.place.Base}})
+			} else {
+				r[i].key = s.located(p)
+			}
 		}
 	}
 	type entry struct {
@@ -168,7 +180,7 @@ func (s *sketch) region(p piece) (r formulae.Term, ok bool) {
 const (
 	maxPieces   = 60
 	maxValue    = 36  // columns, in a cell
-	maxPartText = 160 // columns
+	maxPartText = 240 // columns
 )
 
 // prune leaves a big formula its wanted pieces, their neighbours and its first

@@ -88,22 +88,30 @@ func want(rows []row) {
 // draw adds a row to a box, or to the registers, and returns its parts.
 func (s *sketch) draw(r row, into *Box, registers *[]*Cell, alone bool) (parts []Part) {
 	var strip []*Cell
-	box := into
+	box, parent := into, formulae.Root
 	if i := slices.IndexFunc(r, func(p piece) bool { return p.formula != nil && p.isRun() }); i >= 0 {
-		box = s.box(into, r[i].place.Parent())
+		parent = r[i].place.Parent()
+		box = s.box(into, parent)
 	}
-	for _, p := range r {
+	// A row under one place is written inside it, as in stack[more< :: l[int]].
+	if len(r) == 1 || slices.ContainsFunc(r, func(p piece) bool {
+		return p.formula != nil && !p.place.Equal(parent) && !p.place.Parent().Equal(parent)
+	}) {
+		parent = formulae.Root
+	}
+	for i, p := range r {
 		part, first := Part{Join: " :: ", Changed: p.changed}, len(s.ids)
 		if p.formula == nil {
 			strip = append(strip, &Cell{ID: s.newID(), Kind: Omitted, Value: "…"})
 			parts = append(parts, Part{Join: " :: ", Text: "…", Cells: []string{strip[len(strip)-1].ID}})
 			continue
 		}
-		if s.Abbreviate != nil && p.formula.IsCell() {
-			p.formula = s.Abbreviate(p.formula)
-		}
 		region, isRegion := s.region(p)
 		switch f := p.formula; {
+		case f.Op == formulae.OpReadable:
+			constants := s.cell(piece{formula: formulae.Array(f.Parts[0].Term, f.Parts[1]), place: f.Term, changed: p.changed}, nil)
+			constants.Value += ", read only"
+			strip, part.Cells = append(strip, constants), []string{constants.ID}
 		case f.IsFact():
 		case isRegion:
 			part.Cells = s.drawRegion(p, s.box(into, region))
@@ -117,20 +125,42 @@ func (s *sketch) draw(r row, into *Box, registers *[]*Cell, alone bool) (parts [
 			strip = append(strip, s.cell(p, box))
 			part.Cells = slices.Clone(s.ids[first:])
 		}
-		part.Text = Shorten(s.located(p), maxPartText)
-		if op := p.formula.Op; p.place.IsRoot() && formulae.OpWith <= op && op <= formulae.OpExists && !(alone && len(r) == 1) {
-			part.Text = "(" + part.Text + ")"
-		}
+		part.Text = s.text(r, i, parent, alone)
 		parts = append(parts, part)
 	}
 	if strip != nil {
 		box.Strips = append(box.Strips, strip)
 	}
-	if parts[0].Join = " * "; len(parts) > 1 && !alone {
+	if parts[0].Join = " * "; !parent.IsRoot() {
+		parts[0].Text = s.term(parent) + "[" + parts[0].Text
+		parts[len(parts)-1].Text += "]"
+	} else if len(parts) > 1 && !alone {
 		parts[0].Text = "(" + parts[0].Text
 		parts[len(parts)-1].Text += ")"
 	}
 	return parts
+}
+
+// text writes one piece of a row, as seen from a place around them all.
+func (s *sketch) text(r row, i int, from formulae.Term, alone bool) string {
+	p, isRun := r[i], func(i int) bool {
+		return 0 <= i && i < len(r) && r[i].formula != nil && r[i].isRun() && r[i].formula.IsCell()
+	}
+	switch {
+	case p.formula.Op == formulae.OpBelow && isRun(i+1) && r[i+1].place.Parent().Equal(from):
+		return "more<"
+	case p.formula.Op == formulae.OpAbove && isRun(i-1) && r[i-1].place.Parent().Equal(from):
+		return "more>"
+	case p.place.Equal(from):
+		p.place = formulae.Root
+	case !from.IsRoot():
+		p.place = p.place.Last()
+	}
+	text := Shorten(s.located(p), maxPartText)
+	if op := p.formula.Op; p.place.IsRoot() && formulae.OpWith <= op && op <= formulae.OpExists && !(alone && len(r) == 1) {
+		return "(" + text + ")"
+	}
+	return text
 }
 
 // box returns the box for a place, within the outermost one.
@@ -228,6 +258,7 @@ func (s *sketch) target(place formulae.Term) string {
 
 // covers reports whether a place is in a run, or is an index into it.
 func (s *sketch) covers(p piece, place formulae.Term) bool {
+	defer unlessOverflow()
 	if !p.isRun() {
 		return false
 	}

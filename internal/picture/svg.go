@@ -183,7 +183,7 @@ func (c *canvas) box(b *Box, x, y, indent int, dead bool) int {
 
 func (c *canvas) cell(cell *Cell, x, y int, dead bool) {
 	left, middle := x+c.names, y+rowHeight/2
-	c.ports[cell.ID] = port{x, left + c.values, middle, dead}
+	c.ports[cell.ID] = port{left, left + c.values, middle, dead}
 	ink, fill, shape := either(dead, deadInk, Ink), either(dead, "#f1f2f4", "#fff"), ""
 	switch cell.Kind {
 	case Reserve, Omitted:

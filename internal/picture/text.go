@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -36,6 +37,21 @@ func Shorten(text string, columns int) string {
 		}
 	}
 	return text
+}
+
+// Lines breaks a text at spaces, into lines of about so many columns.
+func Lines(text string, columns int) (lines []string) {
+	if text != "" && Width(text) <= columns {
+		return []string{text}
+	}
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && Width(lines[last]+word) < columns {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }
 
 func pad(text string, columns int) string { return fill(text, " ", columns) }
@@ -113,55 +129,62 @@ func (p Picture) Text() string {
 	if p.Memory != nil {
 		box(p.Memory, 0, false)
 	}
-	return join(lines)
+	return join(lines, len(p.Registers))
 }
 
-// join draws the boxes around lines, and the arrows on their right.
-func join(lines []textLine) string {
+// join draws the boxes around lines. Arrows from the registers, which are the
+// first lines, run on the left, and the others on the right.
+func join(lines []textLine, registers int) string {
 	columns, at := 0, map[string]int{}
 	for i, l := range lines {
 		columns, at[l.id] = max(columns, Width(l.text+l.edge[0]+l.edge[1])+4*l.depth), i
 	}
-	var arrows []arrow
-	leaves, arrives := map[int]bool{}, map[int]bool{}
+	var lefts, rights []arrow
+	leftEnds, rightEnds := map[int]string{}, map[int]string{}
 	for i, l := range lines {
-		if to, ok := at[l.goal]; ok && l.goal != "" && to != i {
-			arrows, leaves[i], arrives[to] = append(arrows, arrow{from: i, to: to}), true, true
+		switch to, ok := at[l.goal]; {
+		case !ok || l.goal == "" || to == i:
+		case i < registers:
+			lefts, leftEnds[i], leftEnds[to] = append(lefts, arrow{from: i, to: to}), "●", "▶"
+		default:
+			rights = append(rights, arrow{from: i, to: to})
+			rightEnds[i], rightEnds[to] = strings.TrimSuffix(rightEnds[i], "●")+"●", "◀"+strings.TrimPrefix(rightEnds[to], "◀")
 		}
 	}
-	lanes := route(arrows)
+	leftLanes, rightLanes := route(lefts), route(rights)
 
 	var out strings.Builder
 	for i, l := range lines {
-		inner := columns - 4*l.depth
-		text := pad(l.text, inner) + strings.Repeat(" │", l.depth)
-		switch {
-		case l.edge[0] != "":
-			text = fill(l.edge[0]+l.text, "─", inner-1) + l.edge[1] + strings.Repeat(" │", l.depth)
-		case arrives[i] && leaves[i]:
-			text = fill(l.text+"◀●", "─", inner+2*l.depth+2)
-		case arrives[i]:
-			text = fill(l.text+"◀", "─", inner+2*l.depth+2)
-		case leaves[i]:
-			text = fill(l.text+"●", "─", inner+2*l.depth+2)
+		inner, text := columns-4*l.depth, l.text
+		if l.edge[0] != "" {
+			text = fill(l.edge[0]+text, "─", inner-1) + l.edge[1]
 		}
-		if l.edge[0] != "" && arrives[i] {
-			text += "◀─"
+		if end := rightEnds[i]; end != "" {
+			text = fill(text+end, "─", inner+2*l.depth+2)
+		} else {
+			text = pad(text, inner) + strings.Repeat(" │", l.depth) + "  "
 		}
-		margin := "  "
-		if l.changed {
-			margin = "* "
+		switch end := leftEnds[i]; {
+		case end != "":
+			text = strings.Repeat("─", 2*l.depth) + end + " " + text
+		case leftLanes > 0:
+			text = "  " + strings.Repeat("│ ", l.depth) + text
+		default:
+			text = strings.Repeat("│ ", l.depth) + text
 		}
-		text = margin + strings.Repeat("│ ", l.depth) + pad(text, inner+2*l.depth+2) + crossings(arrows, lanes, i)
+		text = either(l.changed, "* ", "  ") + crossings(lefts, leftLanes, i, true) + text + crossings(rights, rightLanes, i, false)
 		out.WriteString(strings.TrimRight(text, " ") + "\n")
 	}
 	return out.String()
 }
 
-// crossings draws the lanes at one height.
-func crossings(arrows []arrow, lanes, height int) (text string) {
+// crossings draws the lanes on one side, at one height.
+func crossings(arrows []arrow, lanes, height int, onLeft bool) (text string) {
 	const up, down, left, right = 1, 2, 4, 8
-	strokes := make([]int, lanes)
+	strokes, inwards := make([]int, lanes), left
+	if onLeft {
+		inwards = right
+	}
 	for _, a := range arrows {
 		top, bottom := min(a.from, a.to), max(a.from, a.to)
 		if top < height && height <= bottom {
@@ -171,18 +194,17 @@ func crossings(arrows []arrow, lanes, height int) (text string) {
 			strokes[a.lane] |= down
 		}
 		if height == top || height == bottom {
-			strokes[a.lane] |= left
+			strokes[a.lane] |= inwards
 			for lane := range a.lane {
 				strokes[lane] |= left | right
 			}
 		}
 	}
+	if onLeft {
+		slices.Reverse(strokes)
+	}
 	for _, s := range strokes {
-		if text += string([]rune(" ╵╷│╴╯╮┤╶╰╭├─┴┬┼")[s]); s&right != 0 {
-			text += "─"
-		} else {
-			text += " "
-		}
+		text += string([]rune(" ╵╷│╴╯╮┤╶╰╭├─┴┬┼")[s]) + either(s&right != 0, "─", " ")
 	}
 	return text
 }

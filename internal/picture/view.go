@@ -26,8 +26,11 @@ type Artist struct {
 	Dialect *formulae.Dialect
 	// Quiet, if set, picks the parts that are left out unless they have changed.
 	Quiet func(f *formulae.Formula, place formulae.Term) bool
-	// Abbreviate, if set, may replace a cell's type by a shorter one.
-	Abbreviate func(cell *formulae.Formula) *formulae.Formula
+}
+
+// IsBlankRegister reports whether f @ place says only that a register holds anything.
+func IsBlankRegister(f *formulae.Formula, place formulae.Term) bool {
+	return f.Op == formulae.OpAny && piece{formula: f, place: place}.register() > 0
 }
 
 // OfFormula draws a formula, as seen from the root.
@@ -89,12 +92,26 @@ func (v View) String() string {
 	return strings.Join(lines, "\n")
 }
 
-// Wrap breaks a formula between its parts, into lines of about so many columns.
-func Wrap(parts []Part, columns int) (lines [][]Part) {
+// Wrap breaks a formula into lines of about so many columns: between its parts,
+// and inside any that no line could hold.
+func Wrap(whole []Part, columns int) (lines [][]Part) {
+	var parts []Part
+	for _, part := range whole {
+		for i, text := range Lines(part.Text, columns-len(" :: ")) {
+			if part.Text = text; i > 0 {
+				part.Join = "   "
+			}
+			parts = append(parts, part)
+		}
+	}
 	used := 0
-	for _, part := range parts {
+	for i, part := range parts {
 		size := Width(part.Join + part.Text)
-		if len(lines) == 0 || used+size > columns {
+		row := size // which stays on one line if it can
+		for j := i + 1; part.Join == " * " && j < len(parts) && parts[j].Join != " * "; j++ {
+			row += Width(parts[j].Join + parts[j].Text)
+		}
+		if len(lines) == 0 || part.Join == "   " || used+size > columns || used+row > columns && row <= columns {
 			lines, used = append(lines, nil), 0
 		}
 		lines[len(lines)-1], used = append(lines[len(lines)-1], part), used+size
