@@ -164,7 +164,7 @@ func (c *Context) assume(f Fact) {
 
 // solve records an equation of places by solving it for a variable, if it can.
 func (c *Context) solve(a, b formulae.Term) bool {
-	if _, ok := a.Distance(b); ok {
+	if a.Head() == b.Head() && a.Parent().Equal(b.Parent()) {
 		return false
 	}
 	if c.solveFirst(b, a) {

@@ -216,6 +216,9 @@ func (t *Typist) step() (fault *Fault) {
 	if in := &code[t.at.Index]; in.Opcode == machine.OpHint {
 		t.hint(&t.Program.Hints[in.Immediate])
 	} else {
+		if t.at.Index == 0 || code[t.at.Index-1].Opcode != machine.OpHint {
+			t.advice = nil // a compiler's instructions may share a position
+		}
 		t.Program.Set.Step(t, in)
 	}
 	return nil
