@@ -50,6 +50,13 @@ func TestContinueComesBackFromALoop(t *testing.T) {
 	}
 }
 
+func TestARunawayStackIsStopped(t *testing.T) {
+	s := New(read(t, "machine minikam\nmain:\n immed1 1\n push\n jmp main\n"))
+	if s.Continue(t.Context(), continueLimit); !s.State().Done || !strings.Contains(s.State().Status, "8 MiB") {
+		t.Error(s.State())
+	}
+}
+
 // Each pair is a command and its answer.
 func TestCommands(t *testing.T) {
 	const twoRegions = "machine minikam\ndef seven(p:P) = p[S(7)]\nmain:\n letRgnInf\n alloc 1\n swap\n letRgnInf\n alloc 1\n swap\n immed1 7\n store 0\nend:\n halt\n"

@@ -37,6 +37,9 @@ type State struct {
 	Output string `json:"output"` // the start of what the program has written
 }
 
+// maxMemory bounds a run's cells, all of which a picture or a question must read.
+const maxMemory = 8 << 20
+
 // New returns a stepper before the first instruction.
 func New(program *talcheck.Program) *Stepper {
 	s := &Stepper{Breakpoints: map[int]bool{}, program: program}
@@ -46,7 +49,7 @@ func New(program *talcheck.Program) *Stepper {
 
 func (s *Stepper) restart() {
 	s.output = nil
-	s.machine = interp.Start(s.program.Program, interp.Options{Stdout: &s.output, Stderr: &s.output})
+	s.machine = interp.Start(s.program.Program, interp.Options{Memory: maxMemory, Stdout: &s.output, Stderr: &s.output})
 	s.settle()
 }
 
@@ -111,6 +114,8 @@ func (s *Stepper) State() State {
 		state.Status = "there is no main to run"
 	case outcome.Status == interp.Halted:
 		state.Status = fmt.Sprint("halted with ", outcome.Result)
+	case outcome.Status == interp.OutOfMemory:
+		state.Status = fmt.Sprintf("stopped: the debugger keeps at most %d MiB of cells", maxMemory>>20)
 	case outcome.Status == interp.Left:
 		state.Status += " for " + outcome.Label.Name
 	case outcome.Reason != "":
