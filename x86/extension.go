@@ -152,3 +152,9 @@ func (u *untyped) Extract(v machine.Value, offset uint8, width machine.Width, si
 func (u *untyped) Insert(into machine.Value, offset uint8, width machine.Width, v machine.Value) machine.Value {
 	return u.some(u.Machine.Insert(into, offset, width, v))
 }
+
+// RegisterName returns the name of the low bytes of a register.
+func RegisterName(r machine.Register, width machine.Width) string { return registerNames[width][r] }
+
+// SizeName returns the word for a memory operand's width.
+func SizeName(width machine.Width) string { return widthNames[width] }

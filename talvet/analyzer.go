@@ -1,0 +1,52 @@
+package talvet
+
+import (
+	"context"
+	"go/token"
+	"os"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/talcheck/tal/talvet/listing"
+)
+
+// Analyzer reports each assembly function that is not proved or not supported.
+var Analyzer = &analysis.Analyzer{
+	Name: "talvet",
+	Doc:  "prove amd64 assembly memory safe\n\nIt also checks the .tal files beside a package's Go files.",
+	Run:  analyze,
+}
+
+func analyze(pass *analysis.Pass) (any, error) {
+	reports, err := Check(context.Background(), &Package{pass.Fset, pass.Files, pass.Pkg, pass.OtherFiles}, Options{})
+	if err != nil {
+		return nil, err
+	}
+	files := map[string]*token.File{}
+	locate := func(at listing.Position) token.Pos {
+		if files[at.File] == nil {
+			text, err := os.ReadFile(at.File) // pass.ReadFile refuses headers
+			if err != nil {
+				return pass.Files[0].Pos()
+			}
+			files[at.File] = pass.Fset.AddFile(at.File, -1, len(text)+1)
+			files[at.File].SetLinesForContent(append(text, '\n'))
+		}
+		return files[at.File].LineStart(min(max(at.Line, 1), files[at.File].LineCount()))
+	}
+	Rank(reports)
+	for _, r := range reports {
+		for i, f := range r.Findings {
+			d := analysis.Diagnostic{Pos: locate(f.Position), Category: f.Code.ID, Message: r.Text(f)}
+			if f.Note != "" {
+				d.Related = []analysis.RelatedInformation{{Pos: locate(f.Related), Message: f.Note}}
+			}
+			if comment := directive + " " + r.Requires; r.Requires != "" && i == 0 {
+				d.SuggestedFixes = []analysis.SuggestedFix{{Message: "add " + comment,
+					TextEdits: []analysis.TextEdit{{Pos: r.Declaration, End: r.Declaration, NewText: []byte(comment + "\n")}}}}
+			}
+			pass.Report(d)
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,96 @@
+package talvet
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talvet/listing"
+)
+
+// callee returns the target of the current instruction: its code, if that has
+// no frame and so can be checked in line, and its declaration. Each may be nil.
+func (t *translation) callee() (*listing.Function, *declaration) {
+	operands := t.current.Operands
+	if len(operands) != 1 || operands[0].Base != "SB" || operands[0].Value != 0 || operands[0].Index != "" {
+		t.unsupported(", whose target is not known")
+	}
+	symbol := operands[0].Symbol
+	f := t.pkg.functions[symbol]
+	if f != nil && (f.Frame > 0 || f.SavesBP || pushed(f) > 0) {
+		f = nil
+	}
+	return f, t.pkg.declarations[symbol]
+}
+
+func (t *translation) call(depth int64) {
+	f, d := t.callee()
+	if pushed(t.function) > 0 {
+		t.unsupported(", in a function that pushes")
+	}
+	t.assertSP(depth)
+	if f != nil {
+		back := t.newLabel()
+		t.emit(t.intel("lea rsp, [rsp-8]"), site{})
+		t.body(f, depth+word, func() {
+			t.assertSP(depth + word)
+			t.emit(t.intel("lea rsp, [rsp+8]"), site{})
+			t.goTo(back)
+		})
+		t.place(back)
+		return
+	}
+	if d == nil || d.requires != nil || t.function.ABIInternal || !t.function.SavesBP {
+		t.unsupported(", a call of unknown code")
+	}
+	params, size := layOut(d.signature.Params(), "", 0)
+	if slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }) {
+		t.unsupported(", a call that passes pointers")
+	}
+	_, size = layOut(d.signature.Results(), "", size)
+	// The runtime moves only the pointers that a declaration tells it of.
+	var stale []int64
+	declared, _ := layOut(t.signature.Params(), "", argumentsStart(t.function))
+	for _, cell := range t.cells {
+		isPointer := func(l leaf) bool { return l.offset == cell.at.Offset && hasPointers(l.typ) }
+		if cell.at.Head() == t.stack.base && cell.typ.IsType() && !slices.ContainsFunc(declared, isPointer) {
+			stale = append(stale, cell.at.Offset)
+		}
+	}
+	s := site{}
+	s.Size, s.Writes = size, true
+	if size > t.function.Frame {
+		t.assert(formulae.False, duty{diag.OutsideFrame, "the frame is too small for the callee's arguments and results", machine.NoRegister})
+	}
+	t.emit(t.extension.Call(size, stale), s)
+}
+
+// tailCall follows a jump to another function. One in Go must get the same arguments.
+func (t *translation) tailCall(depth int64, ret func()) {
+	f, d := t.callee()
+	switch framed := t.function.Frame > 0 || t.function.SavesBP; {
+	case f != nil && (!framed || depth > 0):
+		t.body(f, depth, ret)
+	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && types.Identical(d.signature, t.signature):
+		t.restore()
+		unchanged := []*formulae.Formula{formulae.Top}
+		params, _ := layOut(t.signature.Params(), "", argumentsStart(t.function))
+		for _, l := range params {
+			before := len(unchanged)
+			for _, cell := range t.cells {
+				if skipped := cell.at.Offset - l.offset; hasPointers(l.typ) && cell.at.Head() == t.stack.base && 0 <= skipped && skipped < sizes.Sizeof(l.typ) {
+					unchanged = append(unchanged, formulae.In(cell.at, cell.typ))
+				}
+			}
+			if hasPointers(l.typ) && len(unchanged) == before {
+				t.unsupported(", which passes on " + l.name)
+			}
+		}
+		t.assert(formulae.Star(unchanged...), duty{diag.BadResult, "the pointers and lengths that this jump passes on may have changed", machine.NoRegister})
+		t.stop()
+	default:
+		t.unsupported(", a jump to unknown code")
+	}
+}

@@ -1,0 +1,240 @@
+package talvet
+
+import (
+	"cmp"
+	"go/types"
+	"maps"
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talvet/listing"
+	"github.com/talcheck/tal/x86"
+)
+
+// newContract describes a function's stack and arguments, as they are after the
+// prologue. The saved BP and the return address are not given.
+func newContract(f *listing.Function, signature *types.Signature, a assumptions) *contract {
+	c := &contract{assumptions: a}
+	c.stack = &object{name: "SP", kind: ofStack, base: c.declare("SP", formulae.KindName), align: word}
+	c.objects = append(c.objects, c.stack)
+	sp := c.stack.base.Term()
+	c.facts = append(c.facts, formulae.Aligned(sp, word))
+	c.hold(x86.RSP, sp)
+	if f.SavesBP {
+		c.hold(x86.RBP, sp.Plus(f.Frame))
+	} else {
+		c.callerBP = c.declare("BP", formulae.KindInteger).Term()
+		c.hold(x86.RBP, c.callerBP)
+	}
+	c.addStack(-pushed(f), f.Frame, slots(f))
+
+	start := argumentsStart(f)
+	params, end := layOut(signature.Params(), "arg", start)
+	if f.ABIInternal {
+		c.passInRegisters(params, signature)
+		c.addStack(start, end, nil) // to spill them
+		return c
+	}
+	results, end := layOut(signature.Results(), "ret", end)
+	followed := map[int64]*formulae.Formula{}
+	for _, l := range params {
+		for i, typ := range c.words(l, 0) {
+			followed[l.offset+int64(i)*word] = typ
+		}
+	}
+	for _, l := range results {
+		if hasPointers(l.typ) {
+			c.results = append(c.results, result{l.name, l.offset, l.typ})
+		}
+		for at := int64(0); at < min(sizes.Sizeof(l.typ), 3*word) && sizes.Alignof(l.typ) == word; at += word {
+			followed[l.offset+at] = formulae.Any
+		}
+	}
+	c.argsSize = end - start
+	c.addStack(start, end, followed)
+	return c
+}
+
+func argumentsStart(f *listing.Function) int64 {
+	if f.SavesBP {
+		return f.Frame + 2*word
+	}
+	return f.Frame + word
+}
+
+func (c *contract) hold(r machine.Register, value formulae.Term) {
+	c.cells = append(c.cells, cell{at: register(r), typ: formulae.Single(value)})
+}
+
+// addStack gives the function the bytes between two offsets from SP: the cells
+// that fit, by offset, and runs of integers between them.
+func (c *contract) addStack(from, to int64, cells map[int64]*formulae.Formula) {
+	runUpTo := func(end int64) {
+		if from < end {
+			c.runs = append(c.runs, run{c.stack, from, formulae.Number(end - from), true})
+		}
+	}
+	for _, offset := range slices.Sorted(maps.Keys(cells)) {
+		if end := offset + x86.Set.Dialect.Width(cells[offset]); from <= offset && end <= to {
+			runUpTo(offset)
+			c.cells, from = append(c.cells, cell{at: c.stack.base.Term().Plus(offset), typ: cells[offset]}), end
+		}
+	}
+	runUpTo(to)
+}
+
+// pushes gives what an instruction adds to the depth of the stack.
+var pushes = map[string]int64{"PUSHQ": word, "POPQ": -word}
+
+// pushed returns how far below the frame the linker leaves room for pushes.
+func pushed(f *listing.Function) (most int64) {
+	var depth int64
+	for _, in := range f.Code {
+		depth += pushes[in.Mnemonic]
+		most = max(most, depth)
+	}
+	return most
+}
+
+// maxSlots bounds the words of a frame whose values are followed.
+const maxSlots = 64
+
+// slots guesses where a frame keeps pointers and counts. Any guess is safe,
+// since all of the frame starts as arbitrary integers.
+func slots(f *listing.Function) map[int64]*formulae.Formula {
+	cells, indexed := map[int64]*formulae.Formula{}, false
+	for offset := -pushed(f); offset < 0; offset += word {
+		cells[offset] = formulae.Any
+	}
+	var depth int64
+	for _, in := range f.Code {
+		depth += pushes[in.Mnemonic]
+		vector := slices.ContainsFunc(in.Operands, func(o listing.Operand) bool { return o.Kind == listing.Register && vectorRegister.MatchString(o.Text) })
+		for _, o := range in.Operands {
+			offset := o.Value - depth
+			switch {
+			case o.Text == "SP" || o.Base == "SP" && (o.Index != "" || in.Mnemonic == "LEAQ"):
+				indexed = true
+			case o.Base != "SP" || vector || len(cells) >= maxSlots || offset >= f.Frame:
+			case in.Mnemonic == "MOVQ" && offset%word == 0:
+				cells[offset] = formulae.Any
+			case in.Mnemonic == "MOVL" && offset%4 == 0 && len(cells) < maxSlots/8:
+				cells[offset] = cmp.Or(cells[offset], formulae.Narrow(4, false))
+			}
+		}
+	}
+	for offset, typ := range cells {
+		if indexed && typ == formulae.Any { // so that the cell can join an array
+			cells[offset] = formulae.Int
+		}
+	}
+	return cells
+}
+
+// argumentRegisters are those of ABIInternal, which also keeps the goroutine in R14.
+var argumentRegisters = []machine.Register{x86.RAX, x86.RBX, x86.RCX, x86.RDI, x86.RSI, x86.R8, x86.R9, x86.R10, x86.R11}
+
+func (c *contract) passInRegisters(params []leaf, signature *types.Signature) {
+	c.hold(x86.R14, c.declare("g", formulae.KindInteger).Term())
+	free := argumentRegisters
+	for _, l := range params {
+		if basic, ok := l.typ.(*types.Basic); ok && basic.Info()&(types.IsFloat|types.IsComplex) != 0 {
+			continue
+		}
+		needed := int(roundUp(sizes.Sizeof(l.typ), word) / word)
+		if needed > len(free) {
+			refuse(listing.Position{}, "ABIInternal with arguments on the stack")
+		}
+		for i, typ := range c.words(l, 0) {
+			if typ.IsType() { // the upper bytes of a narrow argument are arbitrary
+				c.hold(free[i], typ.Term)
+			}
+		}
+		free = free[needed:]
+	}
+	results, _ := layOut(signature.Results(), "ret", 0)
+	if hasArray(signature.Params()) || slices.ContainsFunc(results, func(l leaf) bool { return hasPointers(l.typ) }) {
+		refuse(listing.Position{}, "ABIInternal with an array argument or a pointer result")
+	}
+}
+
+func hasArray(t types.Type) bool {
+	isOne := func(v *types.Var) bool { return hasArray(v.Type()) }
+	switch t := t.Underlying().(type) {
+	case *types.Tuple:
+		return slices.ContainsFunc(slices.Collect(t.Variables()), isOne)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), isOne)
+	case *types.Array:
+		return true
+	}
+	return false
+}
+
+// atEntry returns what the entry says of a register, or nil.
+func (c *contract) atEntry(r machine.Register) *formulae.Formula {
+	if i := slices.IndexFunc(c.cells, func(cell cell) bool { return cell.at == register(r) }); i >= 0 {
+		return formulae.In(register(r), c.cells[i].typ)
+	}
+	return nil
+}
+
+// returned says that a result is nil, or lies within plain memory that was given.
+func (c *contract) returned(r result) *formulae.Formula {
+	var element types.Type = types.Typ[types.Byte]
+	switch t := r.typ.(type) {
+	case *types.Pointer:
+		element = t.Elem()
+	case *types.Slice:
+		element = t.Elem()
+	case *types.Basic: // a string or an unsafe.Pointer
+	default:
+		element = t
+	}
+	if hasPointers(element) {
+		refuse(listing.Position{}, "the result %s, of type %s", r.name, r.typ)
+	}
+	arm := func(run *run) *formulae.Formula {
+		var vars []*formulae.Var
+		fresh := func() formulae.Term {
+			v := formulae.NewVar("k", formulae.KindInteger)
+			v.Index, vars = int32(len(vars)), append(vars, v)
+			return v.Term()
+		}
+		var parts []*formulae.Formula
+		holds := func(i int64, value formulae.Term) {
+			parts = append(parts, formulae.In(c.stack.base.Term().Plus(r.offset+i*word), formulae.Single(value)))
+		}
+		atMost := func(a, b formulae.Term) { parts = append(parts, formulae.Compare(a, formulae.OpLessEqual, b)) }
+		if run == nil {
+			for i := range sizes.Sizeof(r.typ) / word {
+				holds(i, formulae.Term{})
+			}
+			return formulae.Star(append(parts, formulae.Top)...)
+		}
+		skipped, count, room := fresh(), formulae.Number(1), run.size
+		holds(0, run.of.base.Term().Plus(run.offset).Add(skipped))
+		atMost(formulae.Term{}, skipped)
+		for i := int64(1); i < sizes.Sizeof(r.typ)/word; i++ { // len, then cap
+			least := count
+			if count = fresh(); i == 1 {
+				least = formulae.Term{}
+			}
+			holds(i, count)
+			atMost(least, count)
+		}
+		if run.of.capacity != nil {
+			room = run.of.capacity.Term().Times(run.of.element)
+		}
+		atMost(skipped.AddTimes(sizes.Sizeof(element), count), room)
+		return formulae.Exists(vars, formulae.Star(append(parts, formulae.Top)...))
+	}
+	arms := []*formulae.Formula{arm(nil)}
+	for i := range c.runs {
+		if run := &c.runs[i]; run.of != c.stack && (run.writable || isString(r.typ) && run.of.plain) {
+			arms = append(arms, arm(run))
+		}
+	}
+	return formulae.Choice(arms...)
+}

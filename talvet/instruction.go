@@ -1,0 +1,217 @@
+package talvet
+
+import (
+	"fmt"
+	"go/types"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talvet/listing"
+	"github.com/talcheck/tal/x86"
+)
+
+var (
+	sized       = regexp.MustCompile(`^(MOV|ADD|SUB|ADC|SBB|INC|DEC|NEG|I?MUL|IMUL3|I?DIV|AND|OR|XOR|NOT|S[HA][LR]|RO[LR]|CMP|TEST|LEA|XCHG)([BWLQ])$|^(PUSH|POP)Q$`)
+	extending   = regexp.MustCompile(`^MOV([BWL])([WLQ])([SZ])X$`)
+	conditional = regexp.MustCompile(`^(?:CMOV([WLQ])|SET)(..)$`)
+	shifting    = regexp.MustCompile(`^(S[HA][LR]|RO[LR])$`)
+
+	vectorRegister = regexp.MustCompile(`^[XYZK]\d+$`)
+
+	widths     = map[string]machine.Width{"B": 1, "W": 2, "L": 4, "Q": 8, "": 8}
+	conditions = map[string]string{"OS": "o", "OC": "no", "CS": "b", "CC": "ae", "EQ": "e", "NE": "ne", "LS": "be", "HI": "a",
+		"MI": "s", "PL": "ns", "PS": "p", "PC": "np", "LT": "l", "GE": "ge", "LE": "le", "GT": "g"}
+	classes   = map[byte]x86.Class{'X': x86.XMM, 'Y': x86.YMM, 'Z': x86.ZMM, 'K': x86.Mask}
+	lowBytes  = []string{"AL", "CL", "DL", "BL", "SPB", "BPB", "SIB", "DIB", "R8B", "R9B", "R10B", "R11B", "R12B", "R13B", "R14B", "R15B"}
+	highBytes = []string{"AH", "CH", "DH", "BH"}
+)
+
+// general returns the register that an operand is, or is the low byte of.
+func general(name string) (r machine.Register, ok bool) {
+	i := max(slices.Index(listing.General, name), slices.Index(lowBytes, name))
+	return machine.Register(i), i >= 0
+}
+
+// instruction translates one that does not transfer control.
+func (t *translation) instruction() {
+	var in machine.Instruction
+	var access x86.Access
+	switch name := t.current.Mnemonic; name {
+	case "PCALIGN", "LOCK", "NOPL", "NOPW", "ENDBR64":
+		return
+	case "CBW", "CWDE", "CDQE", "CWD", "CDQ", "CQO":
+		in = t.intel(name)
+	default:
+		if text := t.inIntelSyntax(); text != "" {
+			in = t.intel(text)
+		} else {
+			in, access = t.fromTable()
+		}
+	}
+	for _, o := range t.current.Operands {
+		if o.Kind == listing.Memory || o.Kind == listing.Target {
+			t.setAddress(&in, o)
+		}
+	}
+	t.emit(in, site{Access: access})
+}
+
+// inIntelSyntax returns an instruction of the checker's own subset, with [rax]
+// for any address, or "" for another.
+func (t *translation) inIntelSyntax() string {
+	name, operands := t.current.Mnemonic, slices.Clone(t.current.Operands)
+	if slices.ContainsFunc(operands, func(o listing.Operand) bool { return vectorRegister.MatchString(o.Text) }) {
+		return ""
+	}
+	var first, rest machine.Width // of the operands, in Intel's order
+	if m := sized.FindStringSubmatch(name); m != nil {
+		name, first, rest = strings.TrimSuffix(m[1]+m[3], "3"), widths[m[2]], widths[m[2]]
+		if shifting.MatchString(name) {
+			if rest = 1; len(operands) == 3 {
+				return ""
+			}
+		}
+	} else if name == "MOVLQZX" {
+		name, first, rest = "mov", 4, 4
+	} else if m := extending.FindStringSubmatch(name); m != nil {
+		name, first, rest = "mov"+m[3]+"x", widths[m[2]], widths[m[1]]
+	} else if m := conditional.FindStringSubmatch(name); m != nil && m[1] == "" {
+		name, first = "set"+conditions[m[2]], 1
+	} else if m != nil {
+		name, first, rest = "cmov"+conditions[m[2]], widths[m[1]], widths[m[1]]
+	} else {
+		return ""
+	}
+	if name != "CMP" {
+		slices.Reverse(operands)
+	}
+	texts := make([]string, len(operands))
+	for i, o := range operands {
+		width := rest
+		if i == 0 {
+			width = first
+		}
+		switch {
+		case o.Kind != listing.Constant || name == "MOV" && width == word && operands[0].Kind == listing.Register:
+		case shifting.MatchString(name):
+			o.Value = int64(uint8(o.Value))
+		default: // the assembler drops the bits that do not fit
+			o.Value = min(width, 4).Signed(o.Value)
+		}
+		texts[i] = t.intelOperand(o, width)
+	}
+	return strings.TrimSpace(name + " " + strings.Join(texts, ", "))
+}
+
+func (t *translation) intelOperand(o listing.Operand, width machine.Width) string {
+	switch r, ok := general(o.Text); {
+	case o.Kind == listing.Constant:
+		return fmt.Sprint(o.Value)
+	case o.Kind == listing.Memory || o.Kind == listing.Target:
+		return x86.SizeName(width) + " ptr [rax]"
+	case ok:
+		return x86.RegisterName(r, width)
+	case !slices.Contains(highBytes, o.Text):
+		t.unsupported("")
+	}
+	if slices.ContainsFunc(t.current.Operands, func(o listing.Operand) bool { return strings.HasPrefix(o.Base, "R") || strings.HasPrefix(o.Index, "R") }) {
+		t.unsupported(", which cannot be encoded as written")
+	}
+	return o.Text
+}
+
+func (t *translation) fromTable() (machine.Instruction, x86.Access) {
+	args := make([]x86.Argument, len(t.current.Operands))
+	for i, o := range t.current.Operands {
+		switch r, ok := general(o.Text); {
+		case ok:
+			args[i] = x86.Argument{Class: x86.General, Register: r}
+		case o.Kind == listing.Constant:
+			args[i] = x86.Argument{Class: x86.Constant, Value: o.Value}
+		case o.Kind == listing.Memory:
+			args[i].Class = x86.Memory
+		case !vectorRegister.MatchString(o.Text):
+			t.unsupported("")
+		case t.function.ABIInternal && o.Text[1:] == "15":
+			t.unsupported(", since ABIInternal keeps X15 zero")
+		default:
+			args[i].Class = classes[o.Text[0]]
+		}
+	}
+	in, access, ok := t.extension.Instruction(t.current.Mnemonic, args)
+	if !ok || access.Masked && len(t.null) > 0 { // which need not fault on nil
+		t.unsupported("")
+	}
+	return in, access
+}
+
+func (t *translation) setAddress(in *machine.Instruction, o listing.Operand) {
+	part := func(name string) machine.Register {
+		r, ok := general(name)
+		if name == "" {
+			return machine.NoRegister
+		} else if !ok {
+			t.unsupported("")
+		}
+		return r
+	}
+	if in.Index, in.Scale, in.Displacement = part(o.Index), uint8(o.Scale), int32(o.Value); o.Base == "SB" {
+		in.Base = t.static(o.Symbol)
+	} else {
+		in.Base = part(o.Base)
+	}
+}
+
+// static returns the base that stands for a symbol's address.
+func (t *translation) static(symbol listing.Symbol) machine.Register {
+	i := slices.Index(t.symbols, symbol)
+	if i >= 0 {
+		return x86.FirstStatic + machine.Register(i)
+	}
+	if int(x86.FirstStatic)+len(t.symbols) == math.MaxUint8 {
+		t.unsupported(", in a function with so many symbols")
+	}
+	name := strings.TrimPrefix(symbol.Name, t.pkg.Types.Path()+".")
+	o := &object{name: name, kind: ofStatic, base: formulae.NewAtom(name), element: 1, writable: true, plain: true}
+	piece := machine.Piece{Cell: byteCell}
+	data, variable := t.pkg.Data[symbol], t.pkg.variable(symbol)
+	if variable != nil {
+		piece.Count, o.align, o.plain = sizes.Sizeof(variable.Type()), sizes.Alignof(variable.Type()), !hasPointers(variable.Type())
+	}
+	switch {
+	case data != nil:
+		piece.Count, o.writable = data.Size, !data.ReadOnly
+		for o.align = 32; o.align > max(data.Size, 1); { // as the linker has it
+			o.align /= 2
+		}
+		if variable != nil {
+			o.align = min(o.align, sizes.Alignof(variable.Type()))
+		}
+	case variable == nil:
+		t.unsupported(", since " + name + " is no known data")
+	}
+	o.size, o.writable = formulae.Number(piece.Count), o.writable && o.plain
+	if t.objects = append(t.objects, o); o.writable {
+		t.runs = append(t.runs, run{o, 0, o.size, true})
+	}
+	t.symbols = append(t.symbols, symbol)
+	t.statics = append(t.statics, machine.Block{Name: "data", Type: formulae.Code(formulae.False),
+		Data: &machine.Data{Atom: o.base, Constant: !o.writable, Align: o.align, Pieces: []machine.Piece{piece}}})
+	return t.static(symbol)
+}
+
+// variable returns the Go variable that a symbol names, or nil.
+func (p *assembled) variable(symbol listing.Symbol) *types.Var {
+	for _, pkg := range append([]*types.Package{p.Types}, p.Types.Imports()...) {
+		if name, ok := strings.CutPrefix(symbol.Name, pkg.Path()+"."); ok && symbol.File == "" {
+			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok {
+				return v
+			}
+		}
+	}
+	return nil
+}

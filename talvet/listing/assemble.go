@@ -1,0 +1,88 @@
+package listing
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"go/constant"
+	"go/types"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Toolchain is the installed Go, and what it builds for.
+type Toolchain struct{ GOROOT, GOTOOLDIR, GOOS, GOARCH, GOAMD64 string }
+
+// FindToolchain asks the go command.
+func FindToolchain(ctx context.Context) (t Toolchain, err error) {
+	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOROOT", "GOTOOLDIR", "GOOS", "GOARCH", "GOAMD64")
+	output, err := cmd.Output()
+	if err != nil {
+		return t, fmt.Errorf("go env: %w", err)
+	}
+	err = json.Unmarshal(output, &t)
+	return t, err
+}
+
+// Assemble reads the assembly files of a package.
+func (t Toolchain) Assemble(ctx context.Context, pkg *types.Package, files []string) (*Object, error) {
+	work, err := os.MkdirTemp("", "talvet")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(work)
+	if err := os.WriteFile(filepath.Join(work, "go_asm.h"), header(pkg, types.SizesFor("gc", t.GOARCH)), 0o666); err != nil {
+		return nil, err
+	}
+	object := &Object{Data: map[Symbol]*Data{}}
+	for _, file := range files {
+		cmd := exec.CommandContext(ctx, filepath.Join(t.GOTOOLDIR, "asm"), "-S", "-p", pkg.Path(), "-o", filepath.Join(work, "o"),
+			"-I", work, "-I", filepath.Join(t.GOROOT, "pkg", "include"),
+			"-D", "GOOS_"+t.GOOS, "-D", "GOARCH_"+t.GOARCH, "-D", "GOAMD64_"+t.GOAMD64, file)
+		var text, complaints bytes.Buffer
+		cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Dir(file), &text, &complaints
+		cmd.Env = append(cmd.Environ(), "GOOS="+t.GOOS, "GOARCH="+t.GOARCH, "GOROOT=") // or it would shorten paths
+		if err := cmd.Run(); err != nil {
+			for line := range strings.Lines(text.String()) { // some errors are in the listing
+				if line[0] != '\t' && !symbolLine.MatchString(line) {
+					complaints.WriteString(line)
+				}
+			}
+			return nil, fmt.Errorf("%s does not assemble: %w\n%s", file, err, bytes.TrimSpace(complaints.Bytes()))
+		}
+		if err := object.read(file, text.String()); err != nil {
+			return nil, err
+		}
+	}
+	return object, nil
+}
+
+// header returns go_asm.h, which the compiler writes only during a build.
+func header(pkg *types.Package, sizes types.Sizes) []byte {
+	var text bytes.Buffer
+	for _, name := range pkg.Scope().Names() {
+		switch object := pkg.Scope().Lookup(name).(type) {
+		case *types.Const:
+			if kind := object.Val().Kind(); kind != constant.Float && kind != constant.Complex {
+				fmt.Fprintf(&text, "#define const_%s %s\n", name, object.Val().ExactString())
+			}
+		case *types.TypeName:
+			structure, ok := object.Type().Underlying().(*types.Struct)
+			if generic, is := object.Type().(interface{ TypeParams() *types.TypeParamList }); !ok || is && generic.TypeParams().Len() > 0 {
+				continue
+			}
+			fmt.Fprintf(&text, "#define %s__size %d\n", name, sizes.Sizeof(structure))
+			fields := slices.Collect(structure.Fields())
+			for i, offset := range sizes.Offsetsof(fields) {
+				if fields[i].Name() != "_" {
+					fmt.Fprintf(&text, "#define %s_%s %d\n", name, fields[i].Name(), offset)
+				}
+			}
+		}
+	}
+	return text.Bytes()
+}

@@ -1,0 +1,189 @@
+// Package listing reads Go assembly by way of Go's own assembler, whose listing
+// has macros expanded, labels resolved and frame offsets rebased.
+package listing
+
+import (
+	"encoding/hex"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An Object is what a package's assembly files define.
+type Object struct {
+	Functions []*Function
+	Data      map[Symbol]*Data
+}
+
+// A Symbol names a function or data.
+type Symbol struct {
+	Name string // with its package's path and a dot, if it has one
+	File string // that it is private to, or ""
+}
+
+// Data is what GLOBL and DATA define.
+type Data struct {
+	Size     int64
+	ReadOnly bool
+	Bytes    []byte // the rest are zero, or addresses
+}
+
+// A Position is a line of a source file.
+type Position struct {
+	File string
+	Line int
+}
+
+// A Function is a TEXT and its code, without the assembler's prologue and epilogues.
+type Function struct {
+	Symbol
+	Position    Position
+	Frame       int64 // bytes from SP up to the saved BP, or else the return address
+	SavesBP     bool
+	ABIInternal bool
+	Code        []Instruction
+}
+
+// An Instruction is in Go's spelling and order of operands.
+type Instruction struct {
+	Position
+	PC       int64
+	Prefix   string // REP, REPN or ""
+	Mnemonic string
+	Operands []Operand
+	Leaves   bool // whether the frame is taken down first
+}
+
+func (in *Instruction) String() string {
+	operands := make([]string, len(in.Operands))
+	for i, o := range in.Operands {
+		operands[i] = o.Text
+	}
+	return strings.TrimSpace(in.Prefix + " " + in.Mnemonic + " " + strings.Join(operands, ", "))
+}
+
+var (
+	symbolLine = regexp.MustCompile(`^(\S+) (S[A-Z]+) (.*)size=(\d+)(?:.* locals=(\w+))?`)
+	codeLine   = regexp.MustCompile(`^\t0x\w+ (\d+) \((.*):(\d+)\)\t([^\t]+)\t?(.*)$`)
+	bytesLine  = regexp.MustCompile(`^\t0x\w+((?: [0-9a-f]{2})+)`)
+)
+
+// read adds the listing of a file.
+func (o *Object) read(file, text string) error {
+	var function *Function
+	var data *Data
+	first := len(o.Functions)
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		if m := codeLine.FindStringSubmatch(line); m != nil && function != nil {
+			function.add(m, file)
+		} else if m := symbolLine.FindStringSubmatch(line); m != nil {
+			symbol := newSymbol(m[1], strings.Contains(m[3], "static"), file)
+			if function, data = nil, nil; strings.HasPrefix(m[2], "STEXT") {
+				function = &Function{Symbol: symbol, Frame: number(m[5])}
+				o.Functions = append(o.Functions, function)
+			} else {
+				data = &Data{Size: number(m[4]), ReadOnly: strings.HasPrefix(m[2], "SRODATA")}
+				o.Data[symbol] = data
+			}
+		} else if m := bytesLine.FindStringSubmatch(line); m != nil {
+			if bytes, _ := hex.DecodeString(strings.ReplaceAll(m[1], " ", "")); data != nil {
+				data.Bytes = append(data.Bytes, bytes...)
+			}
+		} else if !strings.HasPrefix(line, "\trel ") {
+			return fmt.Errorf("%s: cannot read this line of the assembler's listing: %q", file, line)
+		}
+	}
+	for _, f := range o.Functions[first:] {
+		f.unwrap()
+		f.Code = joinPrefixes(decodeRaw(f.Code))
+	}
+	return nil
+}
+
+func newSymbol(name string, private bool, file string) Symbol {
+	if plain, err := url.PathUnescape(name); err == nil {
+		name = plain
+	}
+	if private {
+		return Symbol{name, file}
+	}
+	return Symbol{Name: name}
+}
+
+// number reads digits that a pattern has matched.
+func number(digits string) int64 {
+	n, _ := strconv.ParseInt(digits, 0, 64)
+	return n
+}
+
+func (f *Function) add(m []string, file string) {
+	pc, _ := strconv.ParseInt(m[1], 10, 64)
+	in := Instruction{Position: Position{m[2], int(number(m[3]))}, PC: pc, Mnemonic: m[4]}
+	switch in.Mnemonic {
+	case "TEXT":
+		f.Position, f.ABIInternal = in.Position, strings.Contains(m[5], "ABIInternal")
+		f.SavesBP = f.Frame > 0 && !strings.Contains(m[5], "NOFRAME")
+		if f.SavesBP {
+			f.Frame -= 8
+		}
+	case "FUNCDATA", "PCDATA", "NOP": // these take no space
+	default:
+		for text := range strings.SplitSeq(m[5], ", ") {
+			if text != "" {
+				in.Operands = append(in.Operands, parseOperand(text, file))
+			}
+		}
+		f.Code = append(f.Code, in)
+	}
+}
+
+// unwrap removes the code that makes the frame, and that takes it down again.
+// If the former is not as expected, it leaves no code.
+func (f *Function) unwrap() {
+	var prologue, epilogue []string
+	if f.SavesBP {
+		prologue, epilogue = []string{"PUSHQ BP", "MOVQ SP, BP"}, []string{"POPQ BP"}
+	}
+	if grow, shrink := fmt.Sprintf("SUBQ $%d, SP", f.Frame), fmt.Sprintf("ADDQ $%d, SP", f.Frame); f.Frame > 0 {
+		if f.Frame == 128 { // whose negation has a shorter encoding
+			grow, shrink = "ADDQ $-128, SP", "SUBQ $-128, SP"
+		}
+		prologue, epilogue = append(prologue, grow), slices.Insert(epilogue, 0, shrink)
+	}
+	startsWith := func(code []Instruction, texts []string) bool {
+		return len(code) >= len(texts) && slices.EqualFunc(code[:len(texts)], texts, func(in Instruction, text string) bool { return in.String() == text })
+	}
+	rest := f.Code
+	for len(rest) > 0 && !startsWith(rest, prologue) { // the check for stack overflow
+		rest = rest[1:]
+	}
+	f.Code = nil
+	for rest = rest[min(len(prologue), len(rest)):]; len(rest) > 0; rest = rest[1:] {
+		if n := len(epilogue); len(rest) > n && rest[n].exits() && startsWith(rest, epilogue) {
+			rest[n].PC, rest[n].Leaves = rest[0].PC, true
+			rest = rest[n:]
+		}
+		f.Code = append(f.Code, rest[0])
+	}
+}
+
+func (in *Instruction) exits() bool {
+	return in.Mnemonic == "RET" || in.Mnemonic == "JMP" && len(in.Operands) == 1 && in.Operands[0].Base == "SB"
+}
+
+// joinPrefixes makes one instruction of REP and what it repeats.
+func joinPrefixes(code []Instruction) (joined []Instruction) {
+	for i := 0; i < len(code); i++ {
+		in := code[i]
+		if (in.Mnemonic == "REP" || in.Mnemonic == "REPN") && i+1 < len(code) {
+			i++
+			code[i].Prefix, code[i].PC = in.Mnemonic, in.PC
+		}
+		joined = append(joined, code[i])
+	}
+	return joined
+}

@@ -1,0 +1,96 @@
+package listing
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"golang.org/x/arch/x86/x86asm"
+)
+
+var rawSizes = map[string]int{"BYTE": 1, "WORD": 2, "LONG": 4, "QUAD": 8}
+
+func (in *Instruction) isRaw() bool {
+	return rawSizes[in.Mnemonic] != 0 && len(in.Operands) == 1 && in.Operands[0].Kind == Constant
+}
+
+// decodeRaw replaces each run of BYTE, WORD, LONG and QUAD by the SSE
+// instructions that it spells. A run that spells anything else stays.
+func decodeRaw(code []Instruction) (decoded []Instruction) {
+	for len(code) > 0 {
+		n := 1
+		for code[0].isRaw() && n < len(code) && code[n].isRaw() {
+			n++
+		}
+		decoded, code = append(decoded, decodeRun(code[:n])...), code[n:]
+	}
+	return decoded
+}
+
+func decodeRun(run []Instruction) (decoded []Instruction) {
+	if !run[0].isRaw() {
+		return run
+	}
+	var bytes []byte
+	var positions []Position
+	for _, in := range run {
+		size := rawSizes[in.Mnemonic]
+		bytes = append(bytes, binary.LittleEndian.AppendUint64(nil, uint64(in.Operands[0].Value))[:size]...)
+		positions = append(positions, slices.Repeat([]Position{in.Position}, size)...)
+	}
+	for at := 0; at < len(bytes); {
+		in, size := decodeSSE(bytes[at:])
+		if size == 0 {
+			return run
+		}
+		in.Position, in.PC = positions[at], run[0].PC+int64(at)
+		decoded, at = append(decoded, in), at+size
+	}
+	return decoded
+}
+
+// decodeSSE decodes an instruction with an X register, and no prefix but those
+// of SSE itself. The size is 0 for any other: x86asm misreads some of them.
+func decodeSSE(bytes []byte) (in Instruction, size int) {
+	escape := slices.IndexFunc(bytes, func(b byte) bool { return b != 0x66 && b != 0xF2 && b != 0xF3 && b&0xF0 != 0x40 })
+	if escape < 0 || bytes[escape] != 0x0F {
+		return in, 0
+	}
+	decoded, err := x86asm.Decode(bytes, 64)
+	if err != nil {
+		return in, 0
+	}
+	in.Mnemonic = decoded.Op.String()
+	for _, arg := range slices.Backward(decoded.Args[:]) {
+		text := "?"
+		switch arg := arg.(type) {
+		case nil:
+			continue
+		case x86asm.Imm:
+			text = fmt.Sprintf("$%d", int64(arg))
+		case x86asm.Reg:
+			if text = goName(arg); text[0] == 'X' {
+				size = decoded.Len
+			}
+		case x86asm.Mem:
+			if text = fmt.Sprintf("%d(%s)", int32(arg.Disp), goName(arg.Base)); arg.Index != 0 {
+				text += fmt.Sprintf("(%s*%d)", goName(arg.Index), arg.Scale)
+			}
+		}
+		in.Operands = append(in.Operands, parseOperand(text, ""))
+	}
+	return in, size
+}
+
+// General lists the general registers in the processor's order.
+var General = []string{"AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15"}
+
+func goName(r x86asm.Reg) string {
+	switch {
+	case x86asm.X0 <= r && r <= x86asm.X15:
+		return r.String()
+	case x86asm.EAX <= r && r <= x86asm.R15:
+		return General[(r-x86asm.EAX)%16]
+	}
+	return "?"
+}

@@ -1,0 +1,357 @@
+// Package talvet proves Go's amd64 assembly memory safe.
+//
+// Each function becomes a program for talcheck, whose precondition comes from
+// the Go declaration. The checker and its inference do all the proving.
+package talvet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talcheck"
+	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talvet/listing"
+)
+
+// A Package is a type-checked Go package.
+type Package struct {
+	Fset       *token.FileSet
+	Files      []*ast.File
+	Types      *types.Package
+	OtherFiles []string // among which is its assembly
+}
+
+// Options tune a check.
+type Options struct {
+	// Requires has conditions beside those in comments, by "import/path.Function".
+	Requires map[string][]string
+	// Quick leaves out the search for faulty arguments and for conditions.
+	Quick bool
+}
+
+// A Verdict is the outcome for one function. Only Proved is a pass.
+type Verdict uint8
+
+const (
+	Unsupported Verdict = iota
+	NotProved
+	Proved
+)
+
+func (v Verdict) String() string { return [...]string{"unsupported", "not proved", "proved"}[v] }
+
+// A Report is about one assembly function, or one .tal file.
+type Report struct {
+	Name         string
+	Position     listing.Position
+	Instructions int
+	Verdict      Verdict
+	Findings     []Finding // none if it is proved
+	// Requires is a condition under which the function was then proved, or "".
+	// Its comment would go at Declaration.
+	Requires    string
+	Declaration token.Pos
+}
+
+// A Finding is a reason why a function is not proved.
+type Finding struct {
+	listing.Position
+	Code    diag.Code
+	Message string
+	Witness string // real arguments that go out of bounds here, or ""
+	// Related is another line that matters, and Note says how.
+	Related listing.Position
+	Note    string
+}
+
+// Witnessed reports whether real arguments make the function go out of bounds.
+func (r *Report) Witnessed() bool {
+	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Witness != "" })
+}
+
+// Rank puts first the reports with a witness, then the others that are not proved.
+func Rank(reports []Report) {
+	rank := func(r Report) int {
+		if r.Witnessed() {
+			return 0
+		}
+		return [...]int{NotProved: 1, Unsupported: 2, Proved: 3}[r.Verdict]
+	}
+	slices.SortStableFunc(reports, func(a, b Report) int { return rank(a) - rank(b) })
+}
+
+// Text returns a finding of the report, without its position.
+func (r *Report) Text(f Finding) string {
+	text := fmt.Sprintf("%s: %s [%s]: %s", r.Name, r.Verdict, f.Code, f.Message)
+	if f.Witness != "" {
+		text += "; " + f.Witness
+	}
+	if r.Requires != "" {
+		text += "; it is proved with " + directive + " " + r.Requires
+	}
+	return text
+}
+
+// assembled is a package whose assembly has been read.
+type assembled struct {
+	*Package
+	*listing.Object
+	options      Options
+	architecture string
+	functions    map[listing.Symbol]*listing.Function
+	declarations map[listing.Symbol]*declaration
+}
+
+// A declaration is a function in a Go file.
+type declaration struct {
+	signature *types.Signature
+	inGo      bool
+	requires  []string
+	pos       token.Pos
+}
+
+const directive = "//tal:requires"
+
+// Check reports on each assembly function and each .tal file of a package, in
+// the order of the source. The error is about the tools or the files.
+func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error) {
+	if len(pkg.Files) == 0 {
+		return nil, nil
+	}
+	dir := filepath.Dir(pkg.Fset.File(pkg.Files[0].Pos()).Name())
+	typed, err := checkTyped(ctx, dir)
+	files := slices.DeleteFunc(slices.Clone(pkg.OtherFiles), func(name string) bool { return filepath.Ext(name) != ".s" })
+	if err != nil || len(files) == 0 {
+		return typed, err
+	}
+	p, err := assemble(ctx, pkg, files, options)
+	if err != nil {
+		return nil, err
+	}
+	functions := slices.DeleteFunc(slices.Clone(p.Functions), p.isHelper)
+	reports := make([]Report, len(functions))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, f := range functions {
+		group.Go(func() error {
+			reports[i] = p.check(ctx, f)
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return append(reports, typed...), nil
+}
+
+func assemble(ctx context.Context, pkg *Package, files []string, options Options) (*assembled, error) {
+	for i := range files {
+		var err error
+		if files[i], err = filepath.Abs(files[i]); err != nil {
+			return nil, err
+		}
+	}
+	toolchain, err := listing.FindToolchain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &assembled{Package: pkg, options: options, architecture: toolchain.GOARCH,
+		functions: map[listing.Symbol]*listing.Function{}, declarations: map[listing.Symbol]*declaration{}}
+	if p.Object, err = toolchain.Assemble(ctx, pkg.Types, files); err != nil {
+		return nil, err
+	}
+	for _, f := range p.Functions {
+		p.functions[f.Symbol] = f
+	}
+	for _, file := range pkg.Files {
+		for _, decl := range file.Decls {
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Type.TypeParams == nil {
+				p.declare(f)
+			}
+		}
+	}
+	return p, nil
+}
+
+func (p *assembled) declare(f *ast.FuncDecl) {
+	function, ok := p.Types.Scope().Lookup(f.Name.Name).(*types.Func)
+	if !ok {
+		return
+	}
+	name := p.Types.Path() + "." + f.Name.Name
+	d := &declaration{signature: function.Signature(), inGo: f.Body != nil, pos: f.Pos(), requires: slices.Clone(p.options.Requires[name])}
+	if p.declarations[listing.Symbol{Name: name}] = d; f.Doc == nil {
+		return
+	}
+	for _, comment := range f.Doc.List {
+		// gofmt leaves the directive alone, but people may type a space.
+		if text, ok := strings.CutPrefix(strings.Replace(comment.Text, "// tal:", "//tal:", 1), directive); ok {
+			d.requires = append(d.requires, strings.TrimSpace(text))
+		}
+	}
+}
+
+// isHelper reports whether a function has no declaration, and is only called or
+// jumped to by other assembly. It is checked as a part of each caller.
+func (p *assembled) isHelper(f *listing.Function) bool {
+	if p.declarations[f.Symbol] != nil {
+		return false
+	}
+	called := false
+	for _, caller := range p.Functions {
+		for _, in := range caller.Code {
+			if caller != f && slices.ContainsFunc(in.Operands, func(o listing.Operand) bool { return o.Base == "SB" && o.Symbol == f.Symbol }) {
+				if in.Mnemonic != "CALL" && in.Mnemonic != "JMP" {
+					return false
+				}
+				called = true
+			}
+		}
+	}
+	return called
+}
+
+func (p *assembled) check(ctx context.Context, f *listing.Function) Report {
+	report := Report{Name: strings.TrimPrefix(f.Name, p.Types.Path()+"."), Position: f.Position, Instructions: len(f.Code)}
+	d := p.declarations[f.Symbol]
+	var requires []string
+	if d != nil {
+		requires, report.Declaration = d.requires, d.pos
+	}
+	t, finding := p.prove(ctx, f, requires)
+	switch {
+	case finding == nil:
+		report.Verdict = Proved
+		return report
+	case finding.Code != diag.Unsupported:
+		report.Verdict = NotProved
+	}
+	report.Findings = []Finding{*finding}
+	if report.Verdict == NotProved && t != nil && !p.options.Quick {
+		report.Findings = t.withWitnesses(ctx, *finding)
+		report.Requires = t.suggest(ctx, requires, *finding)
+	}
+	return report
+}
+
+// maxLargePointers bounds the cases of a function: each may be nil or not.
+const maxLargePointers = 4
+
+// prove returns nil if a function is safe under some conditions.
+func (p *assembled) prove(ctx context.Context, f *listing.Function, requires []string) (t *translation, finding *Finding) {
+	d := p.declarations[f.Symbol]
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case refusal:
+			t, finding = nil, &Finding{Position: cmp.Or(r.at, f.Position), Code: diag.Unsupported, Message: r.what}
+		case badCondition:
+			at := p.Fset.Position(d.pos)
+			t, finding = nil, &Finding{Position: listing.Position{File: at.Filename, Line: at.Line}, Code: diag.BadRequires, Message: "in " + directive + ", " + r.Error()}
+		default:
+			if err, _ := r.(error); !errors.Is(err, formulae.ErrOverflow) {
+				panic(r)
+			}
+			t, finding = nil, &Finding{Position: f.Position, Code: diag.Unsupported, Message: "a constant that does not fit in 64 bits"}
+		}
+	}()
+	switch {
+	case p.architecture != "amd64":
+		refuse(f.Position, "assembly for %s", p.architecture)
+	case d == nil:
+		refuse(f.Position, "a function with no Go declaration in this package")
+	}
+	a, err := assume(requires)
+	if err != nil {
+		panic(badCondition{err})
+	}
+	t = translate(p, f, d.signature, a)
+	if finding = t.run(ctx); finding != nil {
+		return t, finding
+	}
+	// Where a small pointer is nil, each access through it panics, so that case
+	// does no more than the one just proved. A large one needs cases of its own.
+	var large []string
+	for _, o := range t.objects {
+		if o.kind == ofPointer && o.length == nil && o.element > nullPage && !a.notNil[o.name] {
+			large = append(large, o.name)
+		}
+	}
+	if len(large) > maxLargePointers {
+		refuse(f.Position, "more than %d large pointers that may be nil", maxLargePointers)
+	}
+	for set := 1; set < 1<<len(large); set++ {
+		a.null = map[string]bool{}
+		for i, name := range large {
+			if set>>i&1 != 0 {
+				a.null[name] = true
+			}
+		}
+		if finding = translate(p, f, d.signature, a).run(ctx); finding != nil {
+			finding.Message = "if " + strings.Join(slices.Sorted(maps.Keys(a.null)), " == nil && ") + " == nil, " + finding.Message
+			break
+		}
+	}
+	return t, finding
+}
+
+// budget is the checker's steps for a function, beyond those for each instruction.
+const budget = 1_000_000
+
+// run has the checker check the translation, and returns its first fault.
+func (t *translation) run(ctx context.Context) *Finding {
+	program := &talcheck.Program{Program: t.Program, Source: &diag.Source{}}
+	diagnostics, err := program.Check(ctx, talcheck.Options{Budget: budget, Explain: t.explain})
+	if err != nil {
+		return &Finding{Position: t.function.Position, Code: diag.NotProved, Message: err.Error()}
+	}
+	if len(diagnostics) == 0 {
+		return nil
+	}
+	d := diagnostics[0]
+	if d.Code == diag.Unsatisfiable {
+		panic(badCondition{errors.New("no arguments meet the conditions")})
+	}
+	s := t.sites[d.Pos]
+	finding := &Finding{Position: s.Position, Code: d.Code, Message: d.Message}
+	if s.duty != nil && s.duty.register != machine.NoRegister {
+		if changed := t.firstChange(s.duty.register); changed != 0 && t.sites[changed].Position != s.Position {
+			finding.Position, finding.Related, finding.Note = t.sites[changed].Position, s.Position, "it should be restored by here"
+		}
+	}
+	return finding
+}
+
+// withWitnesses adds real arguments to a finding. Beside it goes the best that
+// were found for another line, if they say more: an access that starts inside an
+// argument and ends outside is seldom just a condition left unsaid.
+func (t *translation) withWitnesses(ctx context.Context, finding Finding) []Finding {
+	witnesses := t.witnesses(ctx)
+	here := func(w trial) bool { return t.sites[w.pos].Position == finding.Position }
+	if i := slices.IndexFunc(witnesses, here); i >= 0 {
+		finding.Witness = t.tell(witnesses[i])
+	}
+	i := slices.IndexFunc(witnesses, func(w trial) bool { return w.straddles })
+	if i < 0 && finding.Witness == "" && len(witnesses) > 0 {
+		i = 0
+	}
+	if i < 0 || slices.ContainsFunc(witnesses, func(w trial) bool { return here(w) && w.straddles }) {
+		return []Finding{finding}
+	}
+	s := t.sites[witnesses[i].pos]
+	return []Finding{{Position: s.Position, Code: diag.OutOfBounds, Message: s.Mnemonic + " goes out of bounds", Witness: t.tell(witnesses[i])}, finding}
+}
