@@ -14,11 +14,14 @@ func Immed1Label(l *machine.Symbol) machine.Draft { return draft("immed1", machi
 func Immed2Label(l *machine.Symbol) machine.Draft { return draft("immed2", machine.Label, 0, l) }
 func Swap() machine.Draft                         { return plain("swap") }
 
-func Add() machine.Draft { return plain("add") }
-func Sub() machine.Draft { return plain("sub") }
-func Mul() machine.Draft { return plain("mul") }
-func Lt() machine.Draft  { return plain("lt") }
-func Eq() machine.Draft  { return plain("eq") }
+func Add() machine.Draft  { return plain("add") }
+func Sub() machine.Draft  { return plain("sub") }
+func Mul() machine.Draft  { return plain("mul") }
+func Lt() machine.Draft   { return plain("lt") }
+func Eq() machine.Draft   { return plain("eq") }
+func Div() machine.Draft  { return plain("div") }
+func Mod() machine.Draft  { return plain("mod") }
+func Same() machine.Draft { return plain("same") }
 
 func Push() machine.Draft             { return plain("push") }
 func Pop() machine.Draft              { return plain("pop") }
@@ -39,6 +42,7 @@ func Call(l *machine.Symbol) machine.Draft { return draft("call", machine.Label,
 func CallAcc1() machine.Draft              { return draft("call", machine.InRegister, 0, nil) }
 func Ret() machine.Draft                   { return plain("ret") }
 func Halt() machine.Draft                  { return plain("halt") }
+func Abort() machine.Draft                 { return plain("abort") }
 
 func plain(mnemonic string) machine.Draft { return draft(mnemonic, machine.NoOperand, 0, nil) }
 

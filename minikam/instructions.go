@@ -40,6 +40,13 @@ var definitions = [...]definition{
 	{"call", target, cpu.call},
 	{"ret", none, func(c cpu) { c.Jump(c.pop()) }},
 	{"halt", none, func(c cpu) { c.Halt(c.integer(Acc1)) }},
+
+	{"div", none, func(c cpu) { quotient, _ := c.divide(); c.SetRegister(Acc1, quotient) }},
+	{"mod", none, func(c cpu) { _, remainder := c.divide(); c.SetRegister(Acc1, remainder) }},
+	{"same", none, func(c cpu) {
+		c.SetRegister(Acc1, c.Compute(machine.Equal, word, c.comparable(Acc1), c.comparable(Acc2)))
+	}},
+	{"abort", none, func(c cpu) { c.Abort() }},
 }
 
 const word = machine.Word
@@ -71,6 +78,10 @@ func (c cpu) integer(r machine.Register) machine.Value {
 	return c.Need(c.Register(r), word, machine.IsInteger)
 }
 
+func (c cpu) comparable(r machine.Register) machine.Value {
+	return c.Need(c.Register(r), word, machine.IsIntegerOrPlace)
+}
+
 func (c cpu) swap() {
 	a, b := c.Register(Acc1), c.Register(Acc2)
 	c.SetRegister(Acc1, b)
@@ -79,6 +90,15 @@ func (c cpu) swap() {
 
 func (c cpu) arithmetic(op machine.Op) {
 	c.SetRegister(Acc1, c.Compute(op, word, c.integer(Acc1), c.integer(Acc2)))
+}
+
+// divide divides acc1 by acc2, rounding down as Standard ML does.
+func (c cpu) divide() (quotient, remainder machine.Value) {
+	op := func(op machine.Op, a, b machine.Value) machine.Value { return c.Compute(op, word, a, b) }
+	n, d, zero := c.integer(Acc1), c.integer(Acc2), c.Integer(0)
+	q, r := c.Divide(word, true, op(machine.ShiftRightSigned, n, c.Integer(63)), n, d)
+	roundedUp := c.Select(op(machine.Less, d, zero), op(machine.Less, zero, r), op(machine.Less, r, zero))
+	return op(machine.Sub, q, roundedUp), op(machine.Add, r, op(machine.Mul, roundedUp, d))
 }
 
 func (c cpu) push(v machine.Value) {
@@ -96,8 +116,7 @@ func (c cpu) pop() machine.Value {
 }
 
 func (c cpu) branchIfZero() {
-	v := c.Need(c.Register(Acc1), word, machine.IsIntegerOrPlace)
-	c.Branch(c.Compute(machine.Equal, word, v, c.Integer(0)), int(c.in.Immediate))
+	c.Branch(c.Compute(machine.Equal, word, c.comparable(Acc1), c.Integer(0)), int(c.in.Immediate))
 }
 
 func (c cpu) call() {

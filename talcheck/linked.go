@@ -34,7 +34,7 @@ func (l *Linked) Run(ctx context.Context, limits interp.Options) (result int64, 
 	if outcome.Pos, outcome.Cause = pos, cause; causeFile != file {
 		outcome.Cause = 0
 	}
-	result, diagnostics, err := (*Program)(&file).explainRun(ctx, outcome)
+	result, diagnostics, err := (*Program)(&file).ExplainRun(ctx, outcome)
 	if l.Code.Main < 0 {
 		result, diagnostics, err = (*Program)(&file).Run(ctx, limits)
 	}

@@ -15,10 +15,11 @@ func (p *Program) Run(ctx context.Context, limits interp.Options) (result int64,
 	if p.Main < 0 {
 		return 0, []diag.Diagnostic{{Code: diag.NothingToRun, Message: "there is no main to run", Fix: "add a label or a proc named main"}}, nil
 	}
-	return p.explainRun(ctx, interp.Run(ctx, p.Program, limits))
+	return p.ExplainRun(ctx, interp.Run(ctx, p.Program, limits))
 }
 
-func (p *Program) explainRun(ctx context.Context, outcome interp.Outcome) (result int64, _ []diag.Diagnostic, _ error) {
+// ExplainRun is like [Program.Run], for a run of p that the caller has driven to its end.
+func (p *Program) ExplainRun(ctx context.Context, outcome interp.Outcome) (result int64, _ []diag.Diagnostic, _ error) {
 	d := diag.Diagnostic{Pos: outcome.Pos}
 	switch line := p.line(outcome.Pos); outcome.Status {
 	case interp.Halted:

@@ -54,8 +54,13 @@ func (a *area) owns(offset, n int64) bool {
 
 func (s *store) newArea(a area) word {
 	a.floor, a.ceiling, a.clean = semantics.NoStart, semantics.NoEnd, semantics.NoEnd
-	s.areas = append(s.areas, a)
 	s.used += areaCost
+	if last := len(s.spare) - 1; last >= 0 {
+		index := s.spare[last]
+		s.areas[index], s.spare = a, s.spare[:last]
+		return word{kind: isPlace, ref: index}
+	}
+	s.areas = append(s.areas, a)
 	return word{kind: isPlace, ref: int32(len(s.areas) - 1)}
 }
 
@@ -63,6 +68,7 @@ func (s *store) newArea(a area) word {
 // out of the areas, so that no access can reach them.
 type region struct {
 	place, next word
+	cells       int64
 	objects     int32
 	ended       bool
 	endedAt     formulae.Pos
@@ -124,6 +130,7 @@ func (m *Machine) blameEnd(r *region) string {
 }
 
 func (m *Machine) newRegion() word {
+	m.usage.Regions++
 	id := int32(len(m.regions) + 1)
 	m.regions = append(m.regions, region{place: m.newArea(area{region: id, serial: id})})
 	m.renewReserve(id)
@@ -132,6 +139,7 @@ func (m *Machine) newRegion() word {
 
 // renewReserve moves a region's reserve to a fresh atom.
 func (m *Machine) renewReserve(id int32) {
+	m.sweep()
 	r := &m.regions[id-1]
 	r.objects++
 	r.next = m.newArea(area{parent: r.place, region: id, serial: r.objects, addressable: true})
@@ -158,11 +166,13 @@ func (m *Machine) liveRegion(w word, verb string) int32 {
 func (m *Machine) endRegion(w word) {
 	r := &m.regions[m.liveRegion(w, "ends")-1]
 	r.ended, r.endedAt = true, m.outcome.Pos
+	m.usage.held -= r.cells
 }
 
 func (m *Machine) allocate(w word, n int64) word {
 	id := m.liveRegion(w, "allocates in")
 	object := m.regions[id-1].next
+	m.countCells(&m.regions[id-1], n)
 	if n > 0 {
 		// An object that reached NoEnd would be taken for a reserve.
 		m.areas[object.ref].own(object.bits, min(m.offset(object, n).bits, semantics.NoEnd-1))

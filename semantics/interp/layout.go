@@ -114,6 +114,9 @@ func (m *Machine) Memory() (memory semantics.Memory) {
 		memory = append(memory, semantics.Cell(d, semantics.Path(d.Registers[r]), m.value(w))...)
 	}
 	for _, r := range m.regions {
+		if r.place.kind != isPlace {
+			continue // swept
+		}
 		if place := m.place(r.place); r.ended {
 			memory = append(memory, semantics.Cell(d, place, semantics.Dead)...)
 		} else {

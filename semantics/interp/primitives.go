@@ -169,4 +169,8 @@ func (p *primitives) Halt(result machine.Value) {
 	p.outcome.Status = Halted
 }
 
-func (p *primitives) Abort() { p.outcome.Status, p.outcome.Reason = Aborted, "aborts" }
+func (p *primitives) Abort() {
+	if p.outcome.Status, p.outcome.Reason = Aborted, "aborts"; !p.flat && p.block < len(p.program.Blocks) {
+		p.outcome.Reason += " in " + p.program.Blocks[p.block].Name
+	}
+}

@@ -55,6 +55,7 @@ func (m *Machine) Clone() *Machine {
 	c.registers, c.values, c.outside = slices.Clone(m.registers), make([]word, 1, 32), slices.Clip(m.outside)
 	c.areas, c.regions, c.straddling = slices.Clone(m.areas), slices.Clone(m.regions), maps.Clone(m.straddling)
 	c.pages, c.stacks = make(map[pageKey]*page, len(m.pages)), make([]pageHeap, len(m.stacks))
+	c.spare = slices.Clone(m.spare)
 	clear(c.recent[:])
 	for key, p := range m.pages {
 		copied := *p

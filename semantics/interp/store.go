@@ -22,6 +22,10 @@ type store struct {
 	// the pages that may hold more than junk.
 	stacks []pageHeap
 	used   int64 // bytes, roughly
+
+	usage   Usage
+	sweepAt int64   // the value of used at which ended regions are next swept
+	spare   []int32 // areas that sweeps have emptied
 }
 
 const (

@@ -1,0 +1,93 @@
+// Package codegen turns functions with regions into typed Mini-KAM.
+//
+// A caller pushes the arguments, then the handle of each region that the
+// function allocates in, and calls. The function pops them and returns its result
+// in acc1. It owns the regions that it makes, and is lent the others. Every
+// label is annotated and every call to one has witnesses, so checking infers nothing.
+package codegen
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/talcheck/tal/compilers/ml/ir"
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/minikam"
+	"github.com/talcheck/tal/talcheck/build"
+)
+
+type generator struct {
+	*build.Builder
+	layouts  map[*ir.Type]layout
+	entries  map[*ir.Func]*entry
+	later    []func() // generate the blocks that have been referred to
+	messages map[string]string
+	labels   int
+}
+
+// An entry is how to reach a function.
+type entry struct {
+	caller
+	label   build.Label
+	closure build.Label // nil until a closure is made of it
+	formals []*formulae.Var
+}
+
+// Generate emits a program. It returns the message of each label that aborts, by name.
+func Generate(b *build.Builder, program *ir.Func) (messages map[string]string) {
+	g := &generator{Builder: b, layouts: map[*ir.Type]layout{}, entries: map[*ir.Func]*entry{}, messages: map[string]string{}}
+	g.Place(build.NewLabel("main"))
+	g.Emit(minikam.Call(g.entryOf(program).label), minikam.Halt())
+	for i := 0; i < len(g.later); i++ {
+		g.later[i]()
+	}
+	return g.messages
+}
+
+func (g *generator) entryOf(f *ir.Func) *entry {
+	if g.entries[f] == nil {
+		e := &entry{caller: newCaller(), label: build.NewLabel(g.unique(f.Name))}
+		for i := range f.Formals {
+			e.formals = append(e.formals, regionVar(i))
+		}
+		g.entries[f], g.later = e, append(g.later, func() { g.function(f) })
+	}
+	return g.entries[f]
+}
+
+var notInLabels = regexp.MustCompile(`^\W|[^\w']`)
+
+// unique returns a name for a label that the builder has no need to change.
+func (g *generator) unique(name string) string {
+	g.labels++
+	return fmt.Sprint(notInLabels.ReplaceAllString(name, "_"), "_", g.labels)
+}
+
+func (g *generator) function(f *ir.Func) {
+	fr := g.newFrame(f)
+	for _, v := range f.Params {
+		fr.vars[v] = fr.grow(fr.typeOf(v.Type, v.Regions))
+	}
+	for _, r := range f.Formals {
+		if r.Allocated {
+			fr.handles[r] = fr.grow(formulae.Single(fr.name(r)))
+		}
+	}
+	fr.returnSlot = fr.grow(fr.returnAddress(fr.typeOf(f.Body.Type, f.Body.Regions)))
+	g.At(f.Pos)
+	g.Annotate(fr.label, fr.binder(), fr.precondition())
+	fr.exp(f.Body, true)
+}
+
+// stop returns a label that ends the program, and whose name says why.
+func (g *generator) stop(e *ir.Exp) build.Label {
+	name := g.unique(e.Message)
+	label := build.NewLabel(name)
+	g.messages[name] = e.Message
+	g.later = append(g.later, func() {
+		g.At(e.Pos)
+		g.Annotate(label, nil, formulae.Top)
+		g.Emit(minikam.Abort())
+	})
+	return label
+}

@@ -1,0 +1,68 @@
+package lower
+
+import "github.com/talcheck/tal/compilers/ml/ir"
+
+// These make expressions. No expression is used twice, since each gets its own regions.
+
+func constant(n int64) *ir.Exp { return &ir.Exp{Op: ir.Constant, Type: ir.Word, Value: n} }
+func negate(e *ir.Exp) *ir.Exp { return operate(ir.Subtract, constant(0), e) }
+func not(e *ir.Exp) *ir.Exp    { return operate(ir.Equal, e, constant(0)) }
+
+func operate(op ir.Op, a, b *ir.Exp) *ir.Exp {
+	return &ir.Exp{Op: op, Type: ir.Word, Args: []*ir.Exp{a, b}}
+}
+
+func use(v *ir.Var) *ir.Exp {
+	v.Used = true
+	return &ir.Exp{Op: ir.Variable, Type: v.Type, Var: v}
+}
+
+func uses(vars []*ir.Var) (exps []*ir.Exp) {
+	for _, v := range vars {
+		exps = append(exps, use(v))
+	}
+	return exps
+}
+
+func conditional(condition, yes, no *ir.Exp) *ir.Exp {
+	if condition.Op == ir.Equal && condition.Args[1].Op == ir.Constant && condition.Args[1].Value == 0 {
+		return conditional(condition.Args[0], no, yes)
+	}
+	return &ir.Exp{Op: ir.If, Type: yes.Type, Args: []*ir.Exp{condition, yes, no}}
+}
+
+func match(subjects []*ir.Exp, rules ...ir.Rule) *ir.Exp {
+	return &ir.Exp{Op: ir.Match, Type: rules[0].Body.Type, Args: subjects, Rules: rules}
+}
+
+// named evaluates expressions into variables, for a body that may use them freely.
+func named(exps []*ir.Exp, body func([]*ir.Var) *ir.Exp) *ir.Exp {
+	var vars []*ir.Var
+	for _, e := range exps {
+		vars = append(vars, &ir.Var{Type: e.Type})
+	}
+	return match(exps, ir.Rule{Patterns: variant(0, vars).Fields, Body: body(vars)})
+}
+
+// field reads a field of a tuple or a ref.
+func field(object *ir.Exp, i int) *ir.Exp {
+	fields := fieldVars(object.Type, 0)
+	return match([]*ir.Exp{object}, ir.Rule{Patterns: []*ir.Pattern{variant(0, fields)}, Body: use(fields[i])})
+}
+
+// fieldVars returns a new variable for each field of a variant.
+func fieldVars(t *ir.Type, variant int) (vars []*ir.Var) {
+	for _, f := range t.Variants[variant] {
+		vars = append(vars, &ir.Var{Type: f.Type})
+	}
+	return vars
+}
+
+// variant returns the pattern that binds the fields of a variant.
+func variant(index int, fields []*ir.Var) *ir.Pattern {
+	p := &ir.Pattern{Test: ir.IsVariant, Value: int64(index)}
+	for _, v := range fields {
+		p.Fields = append(p.Fields, &ir.Pattern{Var: v})
+	}
+	return p
+}

@@ -1,0 +1,156 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/talcheck/tal/compilers/ml/ir"
+	"github.com/talcheck/tal/compilers/ml/syntax"
+	"github.com/talcheck/tal/compilers/ml/typed"
+	"github.com/talcheck/tal/talcheck/diag"
+)
+
+// maxRegions bounds a type. A datatype that recurs at ever larger types passes it.
+const maxRegions = 200
+
+// ground returns the layout of a type. A variable that nothing fixes has no
+// values, so any layout will do.
+func (s *scope) ground(t *typed.Type) *ir.Type {
+	s.spend()
+	if t = t.Resolve(); t.Con == nil {
+		for ; s != nil; s = s.outer {
+			if chosen := s.types[t]; chosen != nil {
+				return chosen
+			}
+		}
+		return ir.Word
+	}
+	if ownRegions(t) == 0 {
+		return ir.Word
+	}
+	args := make([]*ir.Type, len(t.Args))
+	for i, arg := range t.Args {
+		args[i] = s.ground(arg)
+	}
+	return s.layout(t, args)
+}
+
+// ownRegions counts the regions of a type that are not those of its arguments.
+func ownRegions(t *typed.Type) int {
+	switch {
+	case t.Con == typed.Arrow:
+		return 2
+	case t.Con == typed.Product:
+		return min(1, len(t.Args))
+	case slices.ContainsFunc(t.Con.Constructors, func(k *typed.Constructor) bool { return k.Arg != nil }):
+		return 1
+	}
+	return 0
+}
+
+// layout returns the one type of t's constructor at some arguments.
+func (l *lowering) layout(t *typed.Type, args []*ir.Type) *ir.Type {
+	key := fmt.Sprintf("%p", t.Con)
+	for _, arg := range args {
+		key += fmt.Sprintf("%p", arg)
+	}
+	if known := l.layouts[key]; known != nil {
+		return known
+	}
+	made := &ir.Type{Kind: ir.Data, Name: t.Con.Name, Regions: ownRegions(t)}
+	l.layouts[key], l.arguments[made] = made, args
+	var parts []ir.Field
+	for _, arg := range args {
+		part := ir.Field{Type: arg}
+		for range arg.Regions {
+			part.Slots = append(part.Slots, made.Regions)
+			made.Regions++
+		}
+		parts = append(parts, part)
+	}
+	if made.Regions > maxRegions {
+		syntax.Fail(diag.MLTooLarge, l.at, "a type here needs more than %d regions, as a datatype that recurs at ever larger types does", maxRegions)
+	}
+	switch t.Con {
+	case typed.Arrow:
+		made.Kind, made.Name, made.Arg, made.Result = ir.Function, "fn", parts[0], parts[1]
+	case typed.Product:
+		made.Kind, made.Name, made.Variants = ir.Tuple, "tuple", [][]ir.Field{parts}
+	case typed.Ref:
+		made.Kind, made.Variants = ir.Ref, [][]ir.Field{parts}
+	default:
+		l.layOutVariants(made, t.Con, parts)
+	}
+	return made
+}
+
+func (l *lowering) layOutVariants(t *ir.Type, con *typed.Con, args []ir.Field) {
+	s, slots := l.newScope(nil), map[*typed.Type][]int{}
+	for i, param := range con.Params {
+		s.types[param], slots[param] = args[i].Type, args[i].Slots
+	}
+	for _, k := range con.Constructors {
+		if variantOf(k) == null {
+			t.Nullable = true
+			continue
+		}
+		var fields []ir.Field
+		for _, field := range fieldsOf(k) {
+			fields = append(fields, ir.Field{Type: s.ground(field), Slots: slotsOf(field, slots)})
+		}
+		t.Variants = append(t.Variants, fields)
+	}
+}
+
+// slotsOf puts all of a datatype that is not one of its arguments in its first region.
+func slotsOf(t *typed.Type, params map[*typed.Type][]int) []int {
+	if t = t.Resolve(); t.Con == nil {
+		return params[t]
+	}
+	if ownRegions(t) == 0 {
+		return nil
+	}
+	slots := make([]int, ownRegions(t))
+	for _, arg := range t.Args {
+		slots = append(slots, slotsOf(arg, params)...)
+	}
+	return slots
+}
+
+// null stands for the variant of a datatype's first constant, which is the integer 0.
+const null = -1
+
+func variantOf(k *typed.Constructor) int64 {
+	first := slices.IndexFunc(k.Of.Constructors, func(k *typed.Constructor) bool { return k.Arg == nil })
+	switch {
+	case k.Index == first:
+		return null
+	case 0 <= first && first < k.Index:
+		return int64(k.Index - 1)
+	}
+	return int64(k.Index)
+}
+
+// fieldsOf returns the cells of a constructor's objects. A tuple is spread over several.
+func fieldsOf(k *typed.Constructor) []*typed.Type {
+	switch {
+	case k.Arg == nil:
+		return nil
+	case spreads(k):
+		return k.Arg.Args
+	}
+	return []*typed.Type{k.Arg}
+}
+
+func spreads(k *typed.Constructor) bool { return k.Arg.Con == typed.Product && len(k.Arg.Args) > 0 }
+
+// choose fixes the variables of a declared type, so that it has a layout.
+func (s *scope) choose(declared *typed.Type, t *ir.Type) {
+	if declared = declared.Resolve(); declared.Con == nil {
+		s.types[declared] = t
+		return
+	}
+	for i, arg := range s.arguments[t] {
+		s.choose(declared.Args[i], arg)
+	}
+}

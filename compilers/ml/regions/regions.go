@@ -1,0 +1,82 @@
+// Package regions infers where each value lives, in the manner of Tofte and Talpin.
+//
+// Values that flow together share a region, found by unification. A function is
+// polymorphic in the regions of its parameters and result, in its own recursive
+// calls too. Any other region is made and ended around the least expression that
+// touches it and whose type does not mention it.
+package regions
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/compilers/ml/ir"
+)
+
+// A scheme is what callers know of a function. Its positions are the regions of
+// the parameters, then those of the result, then a scratch region for what must
+// outlive the function's frame because a tail call needs it.
+type scheme struct {
+	positions []int       // each an index into formals
+	formals   []ir.Region // what the function does to each
+}
+
+func (s scheme) equal(t scheme) bool {
+	return slices.Equal(s.positions, t.positions) && slices.Equal(s.formals, t.formals)
+}
+
+type program struct {
+	schemes map[*ir.Func]scheme
+	loops   map[*ir.Exp]bool
+}
+
+// Infer fills in the regions of a program whose entry is funcs[0].
+//
+// Each scheme starts as the most general. A pass over a function can only merge
+// its formals and add to their effects, so passes are repeated until none does.
+func Infer(funcs []*ir.Func) {
+	p := &program{map[*ir.Func]scheme{}, loopingCalls(funcs)}
+	users := map[*ir.Func][]*ir.Func{}
+	var order []*ir.Func // callees first
+	var visit func(*ir.Func)
+	visit = func(f *ir.Func) {
+		p.schemes[f] = mostGeneral(f)
+		f.Body.Walk(func(e *ir.Exp) {
+			if e.Func == nil {
+				return
+			}
+			users[e.Func] = append(users[e.Func], f)
+			if _, seen := p.schemes[e.Func]; !seen {
+				visit(e.Func)
+			}
+		})
+		order = append(order, f)
+	}
+	visit(funcs[0])
+
+	settled := map[*ir.Func]bool{}
+	for i := 0; i < len(order); i++ {
+		f := order[i]
+		if settled[f] {
+			continue
+		}
+		settled[f] = true
+		if found := p.infer(f); !found.equal(p.schemes[f]) {
+			p.schemes[f], i = found, -1
+			for _, user := range users[f] {
+				settled[user] = false
+			}
+		}
+	}
+}
+
+func mostGeneral(f *ir.Func) (s scheme) {
+	count := f.Body.Type.Regions + 1
+	for _, v := range f.Params {
+		count += v.Type.Regions
+	}
+	for i := range count {
+		s.positions = append(s.positions, i)
+	}
+	s.formals = make([]ir.Region, count)
+	return s
+}
