@@ -153,11 +153,13 @@ func (c *checker) visit(at typing.Point) bool {
 
 func (c *checker) report(fault *typing.Fault) {
 	if c.fault == nil || fault.At.Pos < c.fault.Pos {
-		if c.fault = new(diag.Diagnostic); c.options.Explain != nil {
-			*c.fault = c.options.Explain(c.typist, c.reenact(fault))
+		var d diag.Diagnostic
+		if fault = c.reenact(fault); c.options.Explain != nil {
+			d = c.options.Explain(c.typist, fault)
 		} else {
-			*c.fault = newExplainer(c).explain(c.reenact(fault))
+			d = newExplainer(c).explain(fault)
 		}
+		c.fault = &d
 	}
 }
 

@@ -42,6 +42,10 @@ func (t *translation) call(depth int64) {
 		t.place(back)
 		return
 	}
+	if t.current.Operands[0].Symbol.Name == "runtime.memmove" && t.function.SavesBP && t.function.Frame >= 3*word && depth == 0 && !t.function.ABIInternal {
+		t.memmove()
+		return
+	}
 	if d == nil || d.requires != nil || t.function.ABIInternal || !t.function.SavesBP {
 		t.unsupported(", a call of unknown code")
 	}
@@ -59,12 +63,37 @@ func (t *translation) call(depth int64) {
 			stale = append(stale, cell.at.Offset)
 		}
 	}
-	s := site{}
-	s.Size, s.Writes = size, true
 	if size > t.function.Frame {
 		t.assert(formulae.False, duty{diag.OutsideFrame, "the frame is too small for the callee's arguments and results", machine.NoRegister})
 	}
-	t.emit(t.extension.Call(size, stale), s)
+	t.emit(t.extension.Call(size, stale), site{})
+}
+
+// memmove touches what runtime.memmove does, which never moves the stack.
+func (t *translation) memmove() {
+	for _, text := range []string{"mov rdi, [rsp]", "mov rsi, [rsp+8]", "mov rcx, [rsp+16]"} {
+		t.emit(t.intel(text), site{})
+	}
+	t.current = &listing.Instruction{Position: t.current.Position, Prefix: "REP", Mnemonic: "MOVSB"}
+	t.repeat()
+	t.emit(t.extension.Call(3*word, nil), site{})
+	t.current.Mnemonic = "runtime·memmove"
+}
+
+// sameShape reports whether values of two types are laid out alike, as is all that they point to.
+func sameShape(a, b types.Type) bool {
+	p, isPointer := a.Underlying().(*types.Pointer)
+	if q, both := b.Underlying().(*types.Pointer); isPointer && both {
+		a, b = p.Elem(), q.Elem()
+	}
+	return types.Identical(a, b) || !hasPointers(a) && !hasPointers(b) && sizes.Sizeof(a) == sizes.Sizeof(b) && sizes.Alignof(a) == sizes.Alignof(b)
+}
+
+func sameFrame(a, b *types.Signature) bool {
+	same := func(a, b *types.Tuple) bool {
+		return slices.EqualFunc(slices.Collect(a.Variables()), slices.Collect(b.Variables()), func(x, y *types.Var) bool { return sameShape(x.Type(), y.Type()) })
+	}
+	return same(a.Params(), b.Params()) && same(a.Results(), b.Results())
 }
 
 // tailCall follows a jump to another function. One in Go must get the same arguments.
@@ -73,7 +102,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 	switch framed := t.function.Frame > 0 || t.function.SavesBP; {
 	case f != nil && (!framed || depth > 0):
 		t.body(f, depth, ret)
-	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && types.Identical(d.signature, t.signature):
+	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && sameFrame(d.signature, t.signature):
 		t.restore()
 		unchanged := []*formulae.Formula{formulae.Top}
 		params, _ := layOut(t.signature.Params(), "", argumentsStart(t.function))

@@ -12,6 +12,7 @@ import (
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talvet/listing"
+	"github.com/talcheck/tal/x86"
 )
 
 // explain words a fault in Go's terms.
@@ -35,6 +36,11 @@ func (t *translation) explain(typist *typing.Typist, f *typing.Fault) diag.Diagn
 	case f.Kind == typing.NoAddress:
 		return say(diag.NoPointer, "%s uses %s, which is not known to point into memory that the function was given", s.Mnemonic, addressText(s))
 	case f.Kind == typing.BadDivision && s.Alignment > 0:
+		if base := t.Blocks[f.At.Block].Code[f.At.Index].Base; base < x86.FirstStatic {
+			if d, ok := typist.Origin(base); ok {
+				t.skewed[f.At.Pos] = t.objectAt(d.Type.Term.Head())
+			}
+		}
 		return say(diag.Misaligned, "%s needs %s to be aligned to %d bytes, which is not known", s.Mnemonic, addressText(s), s.Alignment)
 	case f.Kind == typing.BadDivision:
 		return say(diag.MayTrap, "%s may divide by zero, or overflow", s.Mnemonic)

@@ -136,7 +136,7 @@ func (t *translation) fromTable() (machine.Instruction, x86.Access) {
 			args[i].Class = x86.Memory
 		case !vectorRegister.MatchString(o.Text):
 			t.unsupported("")
-		case t.function.ABIInternal && o.Text[1:] == "15":
+		case t.function.ABIInternal && o.Text[1:] == "15" && i == len(args)-1:
 			t.unsupported(", since ABIInternal keeps X15 zero")
 		default:
 			args[i].Class = classes[o.Text[0]]

@@ -19,7 +19,11 @@ type assumptions struct {
 	measured   map[string]bool // pointers whose len is spoken of, and so are sequences
 	notNil     map[string]bool
 	null       map[string]bool // pointers that are nil in this case
+	residues   map[string]residue
 }
+
+// A residue is what is left of an address in this case, when divided by a modulus.
+type residue struct{ value, modulus int64 }
 
 // assume reads the texts of //tal:requires comments.
 func assume(texts []string) (assumptions, error) {

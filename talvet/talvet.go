@@ -5,14 +5,11 @@
 package talvet
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -20,9 +17,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/talcheck/tal/formulae"
-	"github.com/talcheck/tal/semantics/machine"
-	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talvet/listing"
 )
@@ -242,116 +236,9 @@ func (p *assembled) check(ctx context.Context, f *listing.Function) Report {
 	}
 	report.Findings = []Finding{*finding}
 	if report.Verdict == NotProved && t != nil && !p.options.Quick {
-		report.Findings = t.withWitnesses(ctx, *finding)
-		report.Requires = t.suggest(ctx, requires, *finding)
+		trials := t.trials(ctx, t.requirement.admits)
+		report.Findings = t.withWitnesses(*finding, trials)
+		report.Requires = t.suggest(ctx, requires, trials)
 	}
 	return report
-}
-
-// maxLargePointers bounds the cases of a function: each may be nil or not.
-const maxLargePointers = 4
-
-// prove returns nil if a function is safe under some conditions.
-func (p *assembled) prove(ctx context.Context, f *listing.Function, requires []string) (t *translation, finding *Finding) {
-	d := p.declarations[f.Symbol]
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case refusal:
-			t, finding = nil, &Finding{Position: cmp.Or(r.at, f.Position), Code: diag.Unsupported, Message: r.what}
-		case badCondition:
-			at := p.Fset.Position(d.pos)
-			t, finding = nil, &Finding{Position: listing.Position{File: at.Filename, Line: at.Line}, Code: diag.BadRequires, Message: "in " + directive + ", " + r.Error()}
-		default:
-			if err, _ := r.(error); !errors.Is(err, formulae.ErrOverflow) {
-				panic(r)
-			}
-			t, finding = nil, &Finding{Position: f.Position, Code: diag.Unsupported, Message: "a constant that does not fit in 64 bits"}
-		}
-	}()
-	switch {
-	case p.architecture != "amd64":
-		refuse(f.Position, "assembly for %s", p.architecture)
-	case d == nil:
-		refuse(f.Position, "a function with no Go declaration in this package")
-	}
-	a, err := assume(requires)
-	if err != nil {
-		panic(badCondition{err})
-	}
-	t = translate(p, f, d.signature, a)
-	if finding = t.run(ctx); finding != nil {
-		return t, finding
-	}
-	// Where a small pointer is nil, each access through it panics, so that case
-	// does no more than the one just proved. A large one needs cases of its own.
-	var large []string
-	for _, o := range t.objects {
-		if o.kind == ofPointer && o.length == nil && o.element > nullPage && !a.notNil[o.name] {
-			large = append(large, o.name)
-		}
-	}
-	if len(large) > maxLargePointers {
-		refuse(f.Position, "more than %d large pointers that may be nil", maxLargePointers)
-	}
-	for set := 1; set < 1<<len(large); set++ {
-		a.null = map[string]bool{}
-		for i, name := range large {
-			if set>>i&1 != 0 {
-				a.null[name] = true
-			}
-		}
-		if finding = translate(p, f, d.signature, a).run(ctx); finding != nil {
-			finding.Message = "if " + strings.Join(slices.Sorted(maps.Keys(a.null)), " == nil && ") + " == nil, " + finding.Message
-			break
-		}
-	}
-	return t, finding
-}
-
-// budget is the checker's steps for a function, beyond those for each instruction.
-const budget = 1_000_000
-
-// run has the checker check the translation, and returns its first fault.
-func (t *translation) run(ctx context.Context) *Finding {
-	program := &talcheck.Program{Program: t.Program, Source: &diag.Source{}}
-	diagnostics, err := program.Check(ctx, talcheck.Options{Budget: budget, Explain: t.explain})
-	if err != nil {
-		return &Finding{Position: t.function.Position, Code: diag.NotProved, Message: err.Error()}
-	}
-	if len(diagnostics) == 0 {
-		return nil
-	}
-	d := diagnostics[0]
-	if d.Code == diag.Unsatisfiable {
-		panic(badCondition{errors.New("no arguments meet the conditions")})
-	}
-	s := t.sites[d.Pos]
-	finding := &Finding{Position: s.Position, Code: d.Code, Message: d.Message}
-	if s.duty != nil && s.duty.register != machine.NoRegister {
-		if changed := t.firstChange(s.duty.register); changed != 0 && t.sites[changed].Position != s.Position {
-			finding.Position, finding.Related, finding.Note = t.sites[changed].Position, s.Position, "it should be restored by here"
-		}
-	}
-	return finding
-}
-
-// withWitnesses adds real arguments to a finding. Beside it goes the best that
-// were found for another line, if they say more: an access that starts inside an
-// argument and ends outside is seldom just a condition left unsaid.
-func (t *translation) withWitnesses(ctx context.Context, finding Finding) []Finding {
-	witnesses := t.witnesses(ctx)
-	here := func(w trial) bool { return t.sites[w.pos].Position == finding.Position }
-	if i := slices.IndexFunc(witnesses, here); i >= 0 {
-		finding.Witness = t.tell(witnesses[i])
-	}
-	i := slices.IndexFunc(witnesses, func(w trial) bool { return w.straddles })
-	if i < 0 && finding.Witness == "" && len(witnesses) > 0 {
-		i = 0
-	}
-	if i < 0 || slices.ContainsFunc(witnesses, func(w trial) bool { return here(w) && w.straddles }) {
-		return []Finding{finding}
-	}
-	s := t.sites[witnesses[i].pos]
-	return []Finding{{Position: s.Position, Code: diag.OutOfBounds, Message: s.Mnemonic + " goes out of bounds", Witness: t.tell(witnesses[i])}, finding}
 }

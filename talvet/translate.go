@@ -28,7 +28,8 @@ type translation struct {
 	labels  []int            // the block of each, among those with code
 	sites   []site           // by Pos
 	current *listing.Instruction
-	inlined []*listing.Function // being translated, the outermost first
+	skewed  map[formulae.Pos]*object // whose alignment an instruction has failed on
+	inlined []*listing.Function      // being translated, the outermost first
 }
 
 // A site is what a position of the program stands for.
@@ -61,7 +62,7 @@ func (t *translation) unsupported(why string) { refuse(t.current.Position, "%s%s
 const maxSites = 200_000
 
 func translate(pkg *assembled, f *listing.Function, signature *types.Signature, a assumptions) *translation {
-	t := &translation{contract: newContract(f, signature, a), pkg: pkg, function: f, signature: signature, sites: make([]site, 1)}
+	t := &translation{contract: newContract(f, signature, a), pkg: pkg, function: f, signature: signature, sites: make([]site, 1), skewed: map[formulae.Pos]*object{}}
 	t.Program = &machine.Program{Set: t.extension.Set(), Main: -1}
 	if len(a.null) > 0 {
 		t.Set.NullPage = nullPage
@@ -78,6 +79,12 @@ func translate(pkg *assembled, f *listing.Function, signature *types.Signature, 
 			if in := &b.Code[i]; in.HasLabel() {
 				in.Immediate = int64(t.entry + t.labels[in.Immediate])
 			}
+		}
+	}
+	for _, o := range t.objects {
+		t.Set.LowNames = append(t.Set.LowNames, o.base)
+		if r, ok := a.residues[o.name]; ok {
+			t.facts = append(t.facts, formulae.Aligned(o.base.Term().Plus(-r.value), r.modulus))
 		}
 	}
 	entry := &t.Blocks[t.entry]

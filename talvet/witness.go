@@ -23,12 +23,12 @@ type trial struct {
 	returned  bool
 	// If it went wrong: where, how, and whether a part of the access was in bounds.
 	pos       formulae.Pos
-	code      diag.Code
 	fault     string
 	straddles bool
 }
 
 const (
+	trialCount  = 200
 	trialSteps  = 20_000
 	zeroedBytes = 1024 // of each run; the rest is junk
 )
@@ -59,7 +59,7 @@ func (t *translation) sample(count int, admit func(valuation) bool) (samples []v
 				value = max(common+random.Int64N(3)-1, 0)
 			case choice == 4 && n.of == nil:
 				value = 0
-			case choice == 5 && n.of == nil && try%8 == 7:
+			case choice == 5 && n.of == nil && !n.unsigned && try%8 == 7:
 				value = -1
 			}
 			if n.of != nil && n == n.of.capacity {
@@ -194,18 +194,18 @@ func (t *translation) try(ctx context.Context, v valuation, skewed bool) trial {
 	default:
 		return result
 	}
-	result.pos, result.code = outcome.Pos, diag.OutOfBounds
+	result.pos = outcome.Pos
 	return result
 }
 
-// witnesses returns the trials that go out of bounds, the smallest first.
-func (t *translation) witnesses(ctx context.Context) (found []trial) {
-	for i, v := range t.sample(200, t.requirement.admits) {
-		if result := t.try(ctx, v, i%4 == 3); result.fault != "" {
-			found = append(found, result)
-		}
+func (r trial) failed() bool { return r.fault != "" }
+
+// trials runs the function on arguments that admit accepts, the smallest first.
+func (t *translation) trials(ctx context.Context, admit func(valuation) bool) (all []trial) {
+	for i, v := range t.sample(trialCount, admit) {
+		all = append(all, t.try(ctx, v, i%4 == 3))
 	}
-	return found
+	return all
 }
 
 func (t *translation) tell(w trial) string {
@@ -214,4 +214,24 @@ func (t *translation) tell(w trial) string {
 		return "with " + arguments + ", " + text
 	}
 	return text
+}
+
+// withWitnesses adds real arguments to a finding. Beside it goes the best that
+// were found for another line, if they say more: an access that starts inside an
+// argument and ends outside is seldom just a condition left unsaid.
+func (t *translation) withWitnesses(finding Finding, trials []trial) []Finding {
+	witnesses := slices.DeleteFunc(slices.Clone(trials), func(r trial) bool { return !r.failed() })
+	here := func(w trial) bool { return t.sites[w.pos].Position == finding.Position }
+	if i := slices.IndexFunc(witnesses, here); i >= 0 {
+		finding.Witness = t.tell(witnesses[i])
+	}
+	i := slices.IndexFunc(witnesses, func(w trial) bool { return w.straddles })
+	if i < 0 && finding.Witness == "" && len(witnesses) > 0 {
+		i = 0
+	}
+	if i < 0 || slices.ContainsFunc(witnesses, func(w trial) bool { return here(w) && w.straddles }) {
+		return []Finding{finding}
+	}
+	s := t.sites[witnesses[i].pos]
+	return []Finding{{Position: s.Position, Code: diag.OutOfBounds, Message: s.Mnemonic + " goes out of bounds", Witness: t.tell(witnesses[i])}, finding}
 }

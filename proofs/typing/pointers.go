@@ -103,7 +103,7 @@ func (t *Typist) compareAddresses(op machine.Op, x, y formulae.Term) formulae.Te
 		return t.compare(op, machine.Word, t.wrap(distance, 0, formulae.Term{}, 64, logic.Words), formulae.Term{})
 	case equality && y == (formulae.Term{}) && !t.Program.Set.NullPlaces && t.owns(x, formulae.Number(1)):
 		return formulae.Number(op.Apply(machine.Word, 1, 0))
-	case equality || !sameBase || !t.inOneRun(x, y, distance):
+	case equality || !sameBase || !t.nearLowName(op, x, y) && !t.inOneRun(x, y, distance):
 		return t.Define(bit, nil)
 	case op == machine.Less || op == machine.Below:
 		return t.truth(logic.Fact{A: distance, Op: formulae.OpLess})

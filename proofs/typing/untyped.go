@@ -1,6 +1,8 @@
 package typing
 
 import (
+	"slices"
+
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
 )
@@ -31,4 +33,17 @@ func (t *Typist) inNullPage(f *Fault) bool {
 	// The fault has been undone, so only a constant still means anything.
 	address, constant := f.Value.Type.Term.Constant()
 	return constant && 0 <= address && address < page
+}
+
+// nearLowName reports whether two places along one name lie so near to its low
+// address that neither wraps, as op sees them. They are then in the order of their offsets.
+func (t *Typist) nearLowName(op machine.Op, x, y formulae.Term) bool {
+	least, most := formulae.Number(-1<<60), formulae.Number(1<<60)
+	if op == machine.Below || op == machine.BelowEqual {
+		least = formulae.Term{}
+	}
+	near := func(p formulae.Term) bool {
+		return t.AtMost(least, p.Displacement()) && t.AtMost(p.Displacement(), most)
+	}
+	return slices.Contains(t.Program.Set.LowNames, x.Head()) && near(x) && near(y)
 }

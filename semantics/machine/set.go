@@ -32,6 +32,8 @@ type InstructionSet struct {
 	NullPlaces bool
 	// NullPage is the address below which an access is a safe abort.
 	NullPage int64
+	// LowNames are known to have addresses in [0, 2^57).
+	LowNames []*formulae.Var
 }
 
 // A Convention is a calling convention that keeps return addresses on the stack.

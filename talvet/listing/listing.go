@@ -98,10 +98,24 @@ func (o *Object) read(file, text string) error {
 		}
 	}
 	for _, f := range o.Functions[first:] {
+		o.resolvePrivate(f, file)
 		f.unwrap()
 		f.Code = joinPrefixes(decodeRaw(f.Code))
 	}
 	return nil
+}
+
+// resolvePrivate marks the calls of a file's own functions, which the listing shows without <>.
+func (o *Object) resolvePrivate(f *Function, file string) {
+	for _, in := range f.Code {
+		if len(in.Operands) != 1 || in.Operands[0].Base != "SB" {
+			continue
+		}
+		private := Symbol{in.Operands[0].Symbol.Name, file}
+		if slices.ContainsFunc(o.Functions, func(g *Function) bool { return g.Symbol == private }) {
+			in.Operands[0].Symbol = private
+		}
+	}
 }
 
 func newSymbol(name string, private bool, file string) Symbol {

@@ -1,0 +1,238 @@
+#include "textflag.h"
+
+TEXT clear8<>(SB), NOSPLIT, $0
+	MOVQ $0, 8(DI)
+	RET
+
+TEXT clear16<>(SB), NOSPLIT, $0
+	MOVOU X0, 8(DI) // FAULT E801
+	RET
+
+TEXT ·BPOK(SB), NOSPLIT, $8-0
+	MOVQ $1, BP
+	RET
+
+TEXT ·BPBad(SB), NOSPLIT, $0-0
+	MOVQ $1, BP // FAULT E806
+	RET
+
+TEXT ·SavedBPOK(SB), NOSPLIT, $0-0
+	MOVQ BP, R8
+	MOVQ $1, BP
+	MOVQ R8, BP
+	RET
+
+TEXT ·SavedBPBad(SB), NOSPLIT, $0-0
+	MOVQ BP, R8
+	MOVQ $1, BP // FAULT E806
+	MOVQ R9, BP
+	RET
+
+TEXT ·SPOK(SB), NOSPLIT, $16-0
+	ADDQ $8, SP
+	SUBQ $8, SP
+	RET
+
+TEXT ·SPBad(SB), NOSPLIT, $16-0
+	ADDQ $8, SP // FAULT E806
+	SUBQ $16, SP
+	RET
+
+TEXT ·PushOK(SB), NOSPLIT, $8-8
+	MOVQ p+0(FP), AX
+	PUSHQ AX
+	XORL AX, AX
+	POPQ BX
+	MOVQ (BX), AX
+	RET
+
+TEXT ·PushBad(SB), NOSPLIT, $8-8
+	MOVQ p+0(FP), AX
+	PUSHQ AX
+	XORL AX, AX
+	POPQ BX
+	MOVQ (AX), AX // FAULT E804
+	RET
+
+TEXT ·BelowOK(SB), NOSPLIT, $8-0
+	MOVQ AX, 0(SP)
+	RET
+
+TEXT ·BelowBad(SB), NOSPLIT, $8-0
+	MOVQ AX, -8(SP) // FAULT E802
+	RET
+
+TEXT ·ReturnOK(SB), NOSPLIT, $8-0
+	MOVQ AX, (SP)
+	RET
+
+TEXT ·ReturnBad(SB), NOSPLIT, $0-0
+	MOVQ AX, (SP) // FAULT E802
+	RET
+
+TEXT ·ResultOK(SB), NOSPLIT, $0-8
+	MOVQ X0, ret+0(FP)
+	RET
+
+TEXT ·ResultBad(SB), NOSPLIT, $0-8
+	MOVOU X0, ret+0(FP) // FAULT E802
+	RET
+
+TEXT ·AlignedOK(SB), NOSPLIT, $32-0
+	LEAQ 15(SP), AX
+	ANDQ $-16, AX
+	MOVO X0, (AX)
+	RET
+
+TEXT ·AlignedBad(SB), NOSPLIT, $16-0
+	LEAQ 15(SP), AX
+	ANDQ $-16, AX
+	MOVO X0, (AX) // FAULT E802
+	RET
+
+TEXT ·UnalignedOK(SB), NOSPLIT, $16-0
+	MOVOU X0, (SP)
+	RET
+
+TEXT ·UnalignedBad(SB), NOSPLIT, $16-0
+	MOVO X0, (SP) // FAULT E805
+	RET
+
+TEXT ·SpillOK(SB), NOSPLIT, $16-24
+	MOVQ b_base+0(FP), AX
+	MOVQ AX, p-8(SP)
+	MOVQ b_len+8(FP), AX
+	MOVQ AX, n-16(SP)
+loop:
+	SUBQ $1, n-16(SP)
+	JLT done
+	MOVQ p-8(SP), AX
+	MOVB $0, (AX)
+	INCQ p-8(SP)
+	JMP loop
+done:
+	RET
+
+TEXT ·SpillBad(SB), NOSPLIT, $16-24
+	MOVQ b_base+0(FP), AX
+	MOVQ AX, p-8(SP)
+	MOVQ b_len+8(FP), AX
+	MOVQ AX, n-16(SP)
+loop:
+	SUBQ $1, n-16(SP)
+	JEQ done
+	MOVQ p-8(SP), AX
+	MOVB $0, (AX) // FAULT E801
+	INCQ p-8(SP)
+	JMP loop
+done:
+	RET
+
+TEXT ·LastOK(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ b_len+8(FP), CX
+	TESTQ CX, CX
+	JEQ done
+	MOVQ b_base+0(FP), AX
+	LEAQ -1(AX)(CX*1), AX
+done:
+	MOVQ AX, ret+24(FP)
+	RET
+
+TEXT ·LastBad(SB), NOSPLIT, $0-32
+	XORL AX, AX
+	MOVQ b_len+8(FP), CX
+	TESTQ CX, CX
+	JEQ done
+	MOVQ b_base+0(FP), AX
+	LEAQ 0(AX)(CX*1), AX
+done:
+	MOVQ AX, ret+24(FP)
+	RET // FAULT E807
+
+TEXT ·HalfOK(SB), NOSPLIT, $0-32
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	SHRQ $1, CX
+	MOVQ AX, ret_base+16(FP)
+	MOVQ CX, ret_len+24(FP)
+	RET
+
+TEXT ·HalfBad(SB), NOSPLIT, $0-32
+	MOVQ s_base+0(FP), AX
+	MOVQ s_len+8(FP), CX
+	SHLQ $1, CX
+	MOVQ AX, ret_base+16(FP)
+	MOVQ CX, ret_len+24(FP)
+	RET // FAULT E807
+
+TEXT ·HelperOK(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	CALL clear8<>(SB)
+	RET
+
+TEXT ·HelperBad(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	CALL clear16<>(SB)
+	RET
+
+TEXT ·CallOK(SB), NOSPLIT, $24-8
+	MOVQ p+0(FP), SI
+	MOVQ $1, (SP)
+	CALL ·double(SB)
+	MOVQ p+0(FP), SI
+	MOVQ 8(SP), AX
+	MOVQ AX, (SI)
+	RET
+
+TEXT ·CallBad(SB), NOSPLIT, $24-8
+	MOVQ p+0(FP), SI
+	MOVQ $1, (SP)
+	CALL ·double(SB)
+	MOVQ 8(SP), AX
+	MOVQ AX, (SI) // FAULT E804
+	RET
+
+TEXT ·UnknownOK(SB), NOSPLIT, $0-0
+	PAUSE
+	RET
+
+TEXT ·UnknownBad(SB), NOSPLIT, $0-0
+	SYSCALL // FAULT E809
+	RET
+
+TEXT ·EndOK(SB), NOSPLIT, $0-0
+	RET
+
+TEXT ·EndBad(SB), NOSPLIT, $0-0
+	INCQ AX // FAULT E808
+
+TEXT ·MemmoveOK(SB), NOSPLIT, $24-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ AX, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ src_len+32(FP), AX
+	MOVQ AX, 16(SP)
+	CALL runtime·memmove(SB)
+	RET
+
+TEXT ·MemmoveBad(SB), NOSPLIT, $24-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ AX, (SP)
+	MOVQ src_base+24(FP), AX
+	MOVQ AX, 8(SP)
+	MOVQ dst_len+8(FP), AX
+	MOVQ AX, 16(SP)
+	CALL runtime·memmove(SB) // FAULT E801
+	RET
+
+TEXT ·ForwardOK(SB), NOSPLIT, $0-24
+	SHRQ $1, AX
+	MOVQ AX, BX
+	JMP ·inGo(SB)
+
+TEXT ·ForwardBad(SB), NOSPLIT, $0-24
+	SHLQ $1, AX
+	MOVQ AX, b_len+8(FP)
+	JMP ·inGo(SB) // FAULT E807
