@@ -25,10 +25,11 @@ func isReserve(name string) bool { return name == "more<" || name == "more>" }
 // named resolves a keyword, a variable or a call, into a new node.
 func (r *resolver) named(a *atom) *formulae.Formula {
 	name, scope := a.Start.Value, r.Scope
+	v := r.variable(name, false)
+	r.notes.note(a.Start, FormulaName, v, r.defs[name])
 	if constant, ok := constants[name]; ok {
 		return r.constant(a, *constant)
 	}
-	v := r.variable(name, false)
 	if v != nil && !a.Called {
 		return formulae.Variable(v)
 	}

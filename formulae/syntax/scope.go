@@ -26,6 +26,7 @@ type globals struct {
 	atoms     map[string]*formulae.Var
 	defs      map[string]*formulae.Def // nil for one that could not be read
 	open      bool                     // an undeclared name is a new atom
+	notes     *Notes
 }
 
 // NewScope returns the scope in which a program for the dialect starts.
@@ -138,6 +139,7 @@ func (r *resolver) bind(declared []*variable) []*formulae.Var {
 		}
 		vars[i] = formulae.NewVar(name, kind)
 		vars[i].Index = int32(i)
+		r.notes.declare(d.Name, vars[i])
 	}
 	r.Scope = r.Bind(vars)
 	for i, v := range vars {

@@ -110,6 +110,7 @@ func (s *Scope) Witnesses(text Text, vars []*formulae.Var) ([]Witness, error) {
 				panic(duplicate(w.Name, earlier))
 			}
 			given[v.Name] = pos(w.Name)
+			r.notes.note(w.Name, Unnoted, v, nil)
 			list = append(list, Witness{v, r.argument(w.Value, v.Kind)})
 		}
 		return list

@@ -33,6 +33,7 @@ func (r *resolver) product(first *operand, rest []*link, subtracted bool) formul
 	}
 	product := r.factor(first, subtracted)
 	for _, l := range rest {
+		r.notes.note(l.Operator, Arithmetic, nil, nil)
 		switch l.Operator.Value {
 		case "*":
 			product = r.multiply(l.Operator, product, r.factor(l.Operand, false))
@@ -158,6 +159,7 @@ func (r *resolver) step(a *atom) formulae.Term {
 	}
 	name, scope := at.Value, r.Scope
 	if t, ok := scope.term(name); ok {
+		r.notes.note(at, TermName, t.Head(), nil)
 		return t
 	}
 	isVariable := r.variable(name, false) != nil

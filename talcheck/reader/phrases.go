@@ -39,12 +39,14 @@ type phrases struct {
 	known map[wording]*phrase
 	// Closed annotations come first, then those of local labels, then hints.
 	stages [3][]*phrase
+	// apart has each occurrence read by itself, so that it gets its own notes.
+	apart bool
 }
 
 func (ps *phrases) add(kind itemKind, text syntax.Text, outer, target *phrase) occurrence {
 	w := wording{kind, text.Body, outer, target}
 	p := ps.known[w]
-	if p == nil {
+	if p == nil || ps.apart {
 		p = &phrase{wording: w, first: text.Pos}
 		stage := 0
 		if kind != labelItem && kind != procItem {
