@@ -3,10 +3,13 @@ package diag
 import (
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/term"
 
 	"github.com/talcheck/tal/formulae"
 )
@@ -20,39 +23,69 @@ const (
 
 // Render writes diagnostics for a terminal. Each starts with the line
 // FILE:LINE:COL: error[CODE]: message, and all its other lines are indented.
+// It uses colour only if w is a terminal and NO_COLOR is empty.
 func Render(w io.Writer, src *Source, diagnostics []Diagnostic) error {
-	var out strings.Builder
+	if len(diagnostics) == 0 {
+		return nil
+	}
+	file, isFile := w.(*os.File)
+	out := page{coloured: isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 	for _, d := range diagnostics {
 		line, column := src.Position(d.Pos)
-		fmt.Fprintf(&out, "%s:%d:%d: %s[%s]: %s\n",
-			printable(src.Name), line, column, d.Severity, d.Code, harmless(elide(d.Message)))
-		if d.Pos != 0 {
-			excerpt(&out, src, d.Pos, d.End)
+		colour := red
+		if d.Severity == Warning {
+			colour = yellow
 		}
-		note(&out, "needed", d.Needed)
-		note(&out, "known", d.Known)
+		fmt.Fprintf(&out, "%s:%d:%d: %s: %s\n", printable(src.Name), line, column,
+			out.paint(colour, fmt.Sprintf("%s[%s]", d.Severity, d.Code)), out.paint(bold, harmless(elide(d.Message))))
+		if d.Pos != 0 {
+			out.excerpt(src, d.Pos, d.End, colour)
+		}
+		out.note("needed", d.Needed)
+		out.note("known", d.Known)
 		for _, related := range d.Related {
-			note(&out, "note", related.Message)
+			out.note("note", related.Message)
 			if related.Pos != 0 {
-				excerpt(&out, src, related.Pos, 0)
+				out.excerpt(src, related.Pos, 0, cyan)
 			}
 		}
-		note(&out, "fix", d.Fix)
+		out.note("fix", d.Fix)
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
 }
 
-func note(out *strings.Builder, label, text string) {
+// A page collects the text for a terminal.
+type page struct {
+	strings.Builder
+	coloured bool
+}
+
+// The terminal's codes for styles.
+const (
+	bold   = "1"
+	red    = "1;31"
+	yellow = "1;33"
+	cyan   = "36"
+)
+
+func (out *page) paint(style, text string) string {
+	if !out.coloured {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+func (out *page) note(label, text string) {
 	label += ":"
 	for line := range strings.Lines(elide(text)) {
-		fmt.Fprintf(out, "  %-7s %s\n", label, harmless(strings.TrimSuffix(line, "\n")))
+		fmt.Fprintf(out, "  %s %s\n", out.paint(cyan, fmt.Sprintf("%-7s", label)), harmless(strings.TrimSuffix(line, "\n")))
 		label = ""
 	}
 }
 
 // excerpt writes the source line of pos, with a caret under the text up to end.
-func excerpt(out *strings.Builder, src *Source, pos, end formulae.Pos) {
+func (out *page) excerpt(src *Source, pos, end formulae.Pos, colour string) {
 	line, before, after := src.split(pos)
 	if len(before) > maxExcerpt {
 		before = "..." + suffix(before, maxExcerpt)
@@ -64,7 +97,7 @@ func excerpt(out *strings.Builder, src *Source, pos, end formulae.Pos) {
 	fmt.Fprintf(out, " %4d | %s\n %4s | %s%s\n", line, harmless(before+after),
 		strings.Repeat(" ", len(strconv.Itoa(line))),
 		strings.Repeat(" ", utf8.RuneCountInString(harmless(before))),
-		strings.Repeat("^", max(utf8.RuneCountInString(harmless(marked)), 1)))
+		out.paint(colour, strings.Repeat("^", max(utf8.RuneCountInString(harmless(marked)), 1))))
 }
 
 // harmless returns text that can neither drive a terminal nor pass for the
