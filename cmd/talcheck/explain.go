@@ -12,8 +12,9 @@ import (
 )
 
 type teachingCommands struct {
-	Explain explainCommand `cmd:"" help:"Print the rule, the formula and a picture of memory at each instruction."`
-	Debug   debugCommand   `cmd:"" help:"Step through a run, forwards and backwards."`
+	Explain    explainCommand    `cmd:"" help:"Print the rule, the formula and a picture of memory at each instruction."`
+	Debug      debugCommand      `cmd:"" help:"Step through a run, forwards and backwards."`
+	Playground playgroundCommand `cmd:"" help:"Serve a web page that checks, explains and runs programs."`
 }
 
 type explainCommand struct {

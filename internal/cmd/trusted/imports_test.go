@@ -9,11 +9,12 @@ import (
 
 // rows are the layers of the module, the lowest first.
 var rows = [][]string{
-	{"formulae"},
+	{"formulae", "examples"},
 	{"logic", "semantics"},
 	{"proofs", "minikam", "x86"},
 	{"talcheck"},
-	{"talvet", "compilers", "internal"},
+	{"talvet", "compilers"},
+	{"internal"},
 	{"cmd"},
 }
 

@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/talcheck/tal/internal/debug"
+	"github.com/talcheck/tal/internal/explain"
+	"github.com/talcheck/tal/internal/picture"
+	"github.com/talcheck/tal/talcheck"
+	"github.com/talcheck/tal/talcheck/diag"
+)
+
+// A Step is one line as typed on one path.
+type Step struct {
+	Line    int      `json:"line"`
+	Text    string   `json:"text"`
+	Rule    string   `json:"rule"`
+	Faulty  bool     `json:"faulty"`
+	Figures []Figure `json:"figures"`
+}
+
+// A Figure is a formula with its picture, whose data-id attributes the parts refer to.
+type Figure struct {
+	Title string         `json:"title"`
+	Parts []picture.Part `json:"parts"`
+	SVG   string         `json:"svg"`
+}
+
+func newFigure(title string, view picture.View) Figure {
+	return Figure{Title: title, Parts: view.Parts, SVG: view.Picture.SVG()}
+}
+
+// check judges a program, and explains the instruction at or after a line. Where
+// typing does not get that far, it explains the fault that stopped it.
+func check(ctx context.Context, source *diag.Source, line int) (Reply, error) {
+	program, diagnostics := talcheck.Read(ctx, source)
+	if program == nil {
+		return judge(source, diagnostics), nil
+	}
+	explanation, err := explain.Program(ctx, program, explain.Options{Lines: []int{line, instructionNear(program, line)}})
+	if err != nil {
+		return Reply{}, err
+	}
+	reply := judge(source, append(diagnostics, explanation.Diagnostics...))
+	reply.assume(program)
+	if fault := faultBefore(reply.Diagnostics, line); len(explanation.Steps) == 0 && fault > 0 {
+		if explanation, err = explain.Program(ctx, program, explain.Options{Lines: []int{fault}}); err != nil {
+			return Reply{}, err
+		}
+	}
+	for _, s := range explanation.Steps {
+		if s.Line == explanation.Steps[0].Line {
+			reply.Steps = append(reply.Steps, newStep(s))
+		}
+	}
+	return reply, nil
+}
+
+func newStep(s explain.Step) Step {
+	step := Step{Line: s.Line, Text: s.Text, Rule: s.Rule, Faulty: s.Fault != nil, Figures: []Figure{newFigure("Before", s.Before)}}
+	if s.After != nil {
+		step.Figures = append(step.Figures, newFigure("After", *s.After))
+	}
+	if s.Needed != nil {
+		step.Figures = append(step.Figures, newFigure("Needed", *s.Needed))
+	}
+	return step
+}
+
+// instructionNear returns the line of the first instruction from a line on, or else of the last.
+func instructionNear(program *talcheck.Program, line int) (near int) {
+	for _, block := range program.Blocks {
+		for i := range block.Code {
+			if near = program.Source.Line(block.Code[i].Pos); near >= line {
+				return near
+			}
+		}
+	}
+	return near
+}
+
+// faultBefore returns the line of the last error up to a line, or 0.
+func faultBefore(records []diag.Record, line int) int {
+	for _, r := range slices.Backward(records) {
+		if r.Line <= line && r.Severity == diag.Error.String() {
+			return r.Line
+		}
+	}
+	return 0
+}
+
+// A Machine is a point in a run.
+type Machine struct {
+	debug.State
+	SVG string `json:"svg"`
+}
+
+// step runs a program, whether or not it is safe.
+func (e *Engine) step(ctx context.Context, source *diag.Source, r Request) Reply {
+	if e.stepper == nil || e.stepped != r.Text {
+		program, diagnostics := talcheck.Read(ctx, source)
+		if program == nil {
+			return judge(source, diagnostics)
+		}
+		e.stepper, e.stepped = debug.New(program), r.Text
+	}
+	e.stepper.Breakpoints = nil
+	if r.Line > 0 {
+		e.stepper.Breakpoints = map[int]bool{r.Line: true}
+	}
+	e.stepper.Seek(ctx, r.From)
+	e.stepper.Continue(ctx, r.Steps)
+	return Reply{Machine: &Machine{State: e.stepper.State(), SVG: e.stepper.Picture().SVG()}}
+}
