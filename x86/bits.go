@@ -86,6 +86,13 @@ func refine(name string, args []Argument, e *effect) func(cpu) {
 	if last < 1 || args[last].Class != General {
 		return e.apply
 	}
+	if width := suffixWidths[name[len(name)-1]]; len(name) == 3 && name[:2] == "BT" && args[0].Class == Constant {
+		return func(c cpu) { // the carry is that of a shift which moves the bit out
+			count := c.Integer(args[0].Value&(bitsIn(width)-1) + 1)
+			c.spoil(machine.AllFlags)
+			c.SetFlags(machine.Carry, machine.Flags{Source: fromShiftRight, Width: width, A: c.Register(args[1].Register), B: count})
+		}
+	}
 	if bits := resultBits(name, args); bits != 0 {
 		return func(c cpu) { c.SetRegister(args[last].Register, c.within(1<<bits-1)) }
 	}

@@ -74,6 +74,8 @@ func (t *Typist) calculate(op machine.Op, width machine.Width, a, b formulae.Ter
 	case op == machine.And && constant && k < 0 && -k&^k == 0:
 		a = t.low(a, width, false)
 		return t.combine(a, -1, t.remainder(a, uint8(bits.TrailingZeros64(uint64(k)))), machine.Word)
+	case op == machine.And && constant && k > 0 && k&(k-1) == 0: // one bit
+		return t.combine(formulae.Term{}, k, t.remainder(t.floor(a, uint8(bits.TrailingZeros64(uint64(k)))), 1), width)
 	case op == machine.And || op == machine.Or || op == machine.Xor:
 		return t.bitwise(op, width, a, b)
 	}

@@ -150,6 +150,8 @@ func MemmoveBad(dst, src []byte)
 
 func ForwardOK(b []byte)
 func ForwardBad(b []byte)
+func BitsOK(b []byte)
+func BitsBad(b []byte)
 func MacroOK(p *[32]byte)
 func MacroBad(p *[32]byte)
 func RawOK(p *[2]float64)

@@ -494,6 +494,34 @@ TEXT ·FarBad(SB), NOSPLIT, $0-32
 done:
 	RET
 
+TEXT ·BitsOK(SB), NOSPLIT, $0-24
+	MOVQ b_base+0(FP), SI
+	MOVQ b_len+8(FP), CX
+	TESTQ $8, CX
+	JEQ four
+	MOVQ (SI), AX
+	ADDQ $8, SI
+four:
+	BTQ $2, CX
+	JCC done
+	MOVL (SI), AX
+done:
+	RET
+
+TEXT ·BitsBad(SB), NOSPLIT, $0-24
+	MOVQ b_base+0(FP), SI
+	MOVQ b_len+8(FP), CX
+	TESTQ $8, CX
+	JEQ four
+	MOVQ (SI), AX
+	ADDQ $8, SI
+four:
+	BTQ $1, CX
+	JCC done
+	MOVL (SI), AX // FAULT E801
+done:
+	RET
+
 TEXT ·MacroOK(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), SI
 	FLIP(0)
