@@ -66,6 +66,9 @@ func (p *Program) Annotate(ctx context.Context, options Options) (*Program, []di
 				return
 			}
 			for _, unit := range units[first:min(first+batch, len(units))] {
+				if ctx.Err() != nil {
+					return
+				}
 				c.diagnostics = append(c.diagnostics, c.checkUnit(unit)...)
 			}
 		}

@@ -28,6 +28,7 @@ type commands struct {
 	nativeCommands
 	modelCommands
 	teachingCommands
+	editorCommands
 }
 
 const description = `Proves typed assembly language memory safe.
