@@ -199,10 +199,10 @@ func (p *assembled) declare(f *ast.FuncDecl) {
 	}
 }
 
-// isHelper reports whether a function has no declaration, and is only called or
-// jumped to by other assembly. It is checked as a part of each caller.
+// isHelper reports whether a function is private to its file, and is only called or
+// jumped to. It is checked as a part of each caller.
 func (p *assembled) isHelper(f *listing.Function) bool {
-	if p.declarations[f.Symbol] != nil {
+	if f.File == "" {
 		return false
 	}
 	called := false

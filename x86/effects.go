@@ -115,7 +115,10 @@ func effectOf(mnemonic string, args []Argument) (e effect, ok bool) {
 	case strings.HasPrefix(name, "PREFETCH"):
 		e.Access = Access{}
 	case strings.HasPrefix(name, "CMPXCHG"):
-		e.outputs[RAX], e.outputs[RDX], e.Writes = machine.Word, min(e.outputs[RDX]*2, machine.Word), e.Size > 0
+		e.outputs[RAX], e.Writes = machine.Word, e.Size > 0
+		for r, width := range e.outputs { // which keep their upper halves if they are not written
+			e.outputs[r] = min(2*width, machine.Word)
+		}
 	}
 	return e, ok
 }

@@ -62,6 +62,8 @@ func PushOK(p *int)
 func PushBad(p *int)
 func BelowOK()
 func BelowBad()
+func ShortOK()
+func ShortBad()
 func ReturnOK()
 func ReturnBad()
 func ResultOK() int
