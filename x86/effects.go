@@ -15,7 +15,7 @@ import (
 //go:embed effects.txt
 var effectsText string
 
-// moreEffects has the forms that Go's assembler knows and the generated table lacks.
+// moreEffects has the forms that Go's assembler knows and the generated table lacks, or has too narrow.
 const moreEffects = `
 MOVL = xmm r32! | r32 xmm! | xmm m32! | m32 xmm!
 MOVBEW = m16 r16! | r16 m16!
@@ -23,6 +23,7 @@ MOVBEL = m32 r32! | r32 m32!
 MOVBEQ = m64 r64! | r64 m64!
 RDRANDQ RDSEEDQ = r64!
 PREFETCHW = m8
+VSQRTPD = bm64 xmm! | bm64 ymm! | bm64 k xmm! | bm64 k ymm!
 CVTSD2SQ CVTSS2SQ CVTTSS2SQ = xmm r64!
 `
 

@@ -18,6 +18,7 @@ func TestEffects(t *testing.T) {
 		{"VMOVDQA", []Argument{y, m}, Access{Size: 32, Alignment: 32, Writes: true}, false},
 		{"VPMOVZXBD", []Argument{m, y}, Access{Size: 8}, false},
 		{"VPADDD.BCST", []Argument{m, z, z}, Access{Size: 4}, false},
+		{"VSQRTPD.BCST", []Argument{m, y}, Access{Size: 8}, false},
 		{"VMOVDQU8.Z", []Argument{m, k, z}, Access{Size: 64, Masked: true}, false},
 		{"CMPXCHG16B", []Argument{m}, Access{Size: 16, Alignment: 16, Writes: true}, true},
 		{"PREFETCHT0", []Argument{m}, Access{}, false},
