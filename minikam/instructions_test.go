@@ -100,3 +100,13 @@ func TestInstructions(t *testing.T) {
 		}
 	}
 }
+
+// A long run reuses the memory of ended regions, but not what is still pointed at.
+func TestDanglingPointerOutlivesSweeps(t *testing.T) {
+	p := program(t, "letRgnInf; push; alloc 1; swap; pop; endRgnInf; swap; push; immed1 100000; push"+
+		"; L: letRgnInf; endRgnInf; pop; immed2 1; sub; push; immed2 0; eq; bz L; selectStack 1; select 0")
+	end := interp.Run(t.Context(), p, interp.Options{Memory: 20 << 20})
+	if end.Status != interp.Stuck || !strings.Contains(end.Reason, "reads r1.a1, but region r1 was ended") {
+		t.Errorf("%v: %s", end.Status, end.Reason)
+	}
+}

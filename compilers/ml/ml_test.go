@@ -156,6 +156,7 @@ func TestLimits(t *testing.T) {
 		"brackets": "val x = " + strings.Repeat("(", 100_000),
 		"fn":       "val x = " + strings.Repeat("fn x => ", 100_000),
 		"length":   strings.Repeat(" ", 1<<20+1),
+		"frames":   strings.Repeat("val x = if true then 1 else 2\n", 2000),
 		"types":    doubling,
 	} {
 		if _, o := run(t, text, interp.Options{}); len(o.Faults) != 1 || o.Faults[0].Code != diag.MLTooLarge {

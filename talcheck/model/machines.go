@@ -43,6 +43,7 @@ func minikamSubject() subject {
 		),
 		settings: []setting{
 			{"integers", 6, start + "i:I, j:I. { acc1[S(i)] * acc2[S(j)] * " + stack + " }" + plain},
+			{"divisors", 6, start + "i:I, j:I. { acc1[S(i)] * acc2[S(j)] * ([0 < j] | [j < -1]) * " + stack + " }" + plain},
 			{"objects", 3, start + "a:N, b:N. { acc1[S(r.a)] * acc2[S(r.b)] * region(r) * r[a[int, S(r)] * b[_, char]] * " + stack + " }" + plain},
 			{"regions", 3, start + "a:N, s:N. { acc1[S(r)] * acc2[S(r.a)] * region(r) * region(s) * r.a[int] * " + stack + " }" + plain},
 			{"dead regions", 3, start + "a:N, s:N. { acc1[S(s.a)] * acc2[S(s.a)] * s[dead] * s.a[int, int] * region(r) * " + stack + " }" + plain},

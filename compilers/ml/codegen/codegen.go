@@ -18,12 +18,16 @@ import (
 
 type generator struct {
 	*build.Builder
-	layouts  map[*ir.Type]layout
-	entries  map[*ir.Func]*entry
-	later    []func() // generate the blocks that have been referred to
-	messages map[string]string
-	labels   int
+	layouts   map[*ir.Type]layout
+	entries   map[*ir.Func]*entry
+	later     []func() // generate the blocks that have been referred to
+	messages  map[string]string
+	labels    int
+	described int // stack cells, in all annotations
 }
+
+// maxDescribed bounds the output, in which each label describes its whole frame.
+const maxDescribed = 1_000_000
 
 // An entry is how to reach a function.
 type entry struct {
@@ -33,7 +37,7 @@ type entry struct {
 	formals []*formulae.Var
 }
 
-// Generate emits a program. It returns the message of each label that aborts, by name.
+// Generate emits a program, or calls [syntax.Fail]. It returns the message of each label that aborts, by name.
 func Generate(b *build.Builder, program *ir.Func) (messages map[string]string) {
 	g := &generator{Builder: b, layouts: map[*ir.Type]layout{}, entries: map[*ir.Func]*entry{}, messages: map[string]string{}}
 	g.Place(build.NewLabel("main"))

@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"github.com/talcheck/tal/compilers/ml/ir"
+	"github.com/talcheck/tal/compilers/ml/syntax"
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/minikam"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/build"
+	"github.com/talcheck/tal/talcheck/diag"
 )
 
 // A frame follows the stack and the regions of one function as its code is emitted.
@@ -64,6 +66,9 @@ func (fr *frame) typeOf(t *ir.Type, regions []*ir.Region) *formulae.Formula {
 
 // precondition describes the memory as it is now, but for the accumulators.
 func (fr *frame) precondition() *formulae.Formula {
+	if fr.described += len(fr.cells); fr.described > maxDescribed {
+		syntax.Fail(diag.MLTooLarge, fr.pos, "too many values are in scope at too many branches; move some of them into functions")
+	}
 	return formulae.Star(fr.memory(fr.cells), fr.ownership(fr.owned), fr.loans(fr.lent))
 }
 
@@ -163,19 +168,27 @@ func (fr *frame) reshape(sources []slot, exit ...machine.Draft) {
 	for fr.depth() < size {
 		fr.push(formulae.Any)
 	}
+	// Slots that stay are filled in order: first from each other, then from those that go.
 	moved := slices.Clone(sources)
 	for i, from := range sources {
-		if overwritten := from < slot(i) && sources[from] != from; overwritten {
+		if overwritten := from < slot(i) && moved[from] != from && moved[from] < size; overwritten {
 			fr.load(from)
 			moved[i] = fr.push(formulae.Any)
 		}
 	}
 	for i, from := range moved {
-		if from != slot(i) {
+		if from != slot(i) && from < size {
 			fr.load(from)
 			fr.store(slot(i))
 		}
 	}
-	fr.popTo(size)
+	for fr.depth() > size {
+		fr.pop()
+		for i, from := range moved {
+			if from == fr.depth() {
+				fr.store(slot(i))
+			}
+		}
+	}
 	fr.Emit(exit...)
 }

@@ -27,7 +27,7 @@ func (fr *frame) match(e *ir.Exp, tail bool) {
 			a.test(p, subjects[i], e.Args[i].Type, e.Args[i].Regions)
 		}
 		fr.exp(rule.Body, tail)
-		kept := slices.Clone(fr.cells[:a.start])
+		kept := fr.cells[:a.start]
 		if !tail && rule.Body.Op != ir.Stop {
 			fr.dropTo(depth)
 		}

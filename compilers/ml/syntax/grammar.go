@@ -29,7 +29,7 @@ type Decl struct {
 
 // A Val binds patterns to values, all at once.
 type Val struct {
-	Params   []string   `parser:"'val' @TypeVar?"`
+	Params   []string   `parser:"'val' ( @TypeVar | (?= '(' TypeVar ) '(' @TypeVar ( ',' @TypeVar )* ')' )?"`
 	Rec      bool       `parser:"@'rec'?"`
 	Bindings []*Binding `parser:"@@ ( 'and' @@ )*"`
 }
@@ -42,7 +42,7 @@ type Binding struct {
 
 // A Fun declares functions that may call each other.
 type Fun struct {
-	Params    []string    `parser:"'fun' @TypeVar?"`
+	Params    []string    `parser:"'fun' ( @TypeVar | (?= '(' TypeVar ) '(' @TypeVar ( ',' @TypeVar )* ')' )?"`
 	Functions []*Function `parser:"@@ ( 'and' @@ )*"`
 }
 

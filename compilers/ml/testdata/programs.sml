@@ -86,7 +86,8 @@ infix 1 |>
 type 'a pair = 'a * 'a
 local fun step n = n + 1 in fun a ++ b = step a - b end
 fun x |> f = f x
-fun 'a fst ((a, _) : 'a pair) : 'a = a
+fun ('a, 'b) const (a : 'a) (_ : 'b) = a
+fun 'a fst ((a, _) : 'a pair) : 'a = const a ()
 val x : int = ([1, 2] @ [3] |> foldr op :: [] |> foldl (op * ) 7) + (9 ++ 3 ++ 1) + fst (0, 1)
 
 (* --- constructors and partial applications are functions *)
@@ -160,6 +161,18 @@ val x = if List.partition odd xs = ([1, 3], [0, 2, 4]) andalso List.take (xs, 2)
   andalso List.mapPartial (Option.map ~) [SOME 1, NONE] = [~1] andalso Option.getOpt (NONE, 3) = 3
   andalso (List.app (fn i => n := !n + i) xs; !n before ignore (n := 0)) = 10 andalso Option.isSome (SOME 1)
   andalso (Int.max (1, 2), Int.min (1, 2), Int.sign ~5, Int.abs ~5) = (2, 1, ~1, 5) andalso List.null [] then 1 else 0
+
+(* --- tail calls permute their arguments *)
+(* RESULT 43214 *)
+fun a (0, p, q, r, s) = b (s, r, q, p, s, 0) | a (n, p, q, r, s) = a (n - 1, s, p, q, r)
+and b (p, q, r, s, t, 0) = c (t, s, r, q, p)
+and c (t, s, r, q, p) = (((p * 10 + q) * 10 + r) * 10 + s) * 10 + t
+val x = a (4, 1, 2, 3, 4)
+
+(* --- a closure's result has one region twice *)
+(* RESULT 7 *)
+fun make n = fn _ => fn _ => n
+val x = let val n = 7 in foldl (fn _ => fn _ => n) (fn _ => n) [true] 0 end + make 0 1 2
 
 (* --- a match fails *)
 val n = 1
