@@ -117,6 +117,7 @@ func (g *generator) stopIf(c x86.Condition, name string) {
 	if g.stops[name] == nil {
 		g.stops[name] = build.NewLabel("." + labelName(name))
 	}
+	g.burden += testBurden
 	g.emit(c.Jump(), x86.To(g.stops[name]))
 }
 

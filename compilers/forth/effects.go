@@ -18,7 +18,7 @@ type effect struct {
 	in, out int
 	stops   bool // it never returns
 	// copies says which input each output is, from 1 at the top, or has 0 for
-	// one that is computed. It is nil for a word that branches.
+	// a constant. It is nil for a word that branches or computes.
 	copies []int
 }
 
@@ -321,6 +321,7 @@ func (f *inference) call(w *word) {
 // primitive follows execution tokens into and out of variables and tables.
 func (f *inference) primitive(p *primitive) {
 	in := f.pop(p.in)
+	f.exact = f.exact && p.order != nil
 	for _, i := range p.order {
 		f.push(in[i])
 	}

@@ -3,6 +3,7 @@ package forth
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -146,6 +147,10 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestLongStraightCodeIsChecked(t *testing.T) {
+	compile(t, ": f "+strings.Repeat("dup @ over / 3 * xor ", 300)+";", Options{TrapOverflow: true})
+}
+
 func TestStackWordsGetExactTypes(t *testing.T) {
 	want := `proc rot forall a:I, b:I, c:I.
   requires { rdi[S(a)] * rsi[S(b)] * r8[S(c)] * forth * scratch }
@@ -166,4 +171,31 @@ func FuzzCompile(f *testing.F) {
 			t.Error(render(source, diagnostics))
 		}
 	})
+}
+
+// Most of these programs are refused. The rest must get past the checker.
+func TestJumbledWords(t *testing.T) {
+	vocabulary := strings.Split("1,0,-1,v,t,dup,drop,swap,over,+,<,0=,/,@,!,>r,r>,i,exit,recurse,leave,unloop,abort,execute,['] dup,['] 1+,"+
+		"here,allot,create,does>,if # then,if # else # then,?dup if # then,begin # until,begin # again,begin # while # repeat,"+
+		"do # loop,?do # +loop,case 1 of # endof # endcase,[ 3 ] literal", ",")
+	random, accepted := rand.New(rand.NewPCG(1, 2)), 0
+	for range 100 * *programs {
+		text := "variable v : t ; : t # ; : u # ; 1 2 3 4 5 u t ' t v ! u t"
+		for n := 0; strings.Contains(text, "#"); n++ {
+			var words []string
+			for range random.IntN(max(1, 5-n/2)) {
+				words = append(words, vocabulary[random.IntN(len(vocabulary))])
+			}
+			text = strings.Replace(text, "#", strings.Join(words, " "), 1)
+		}
+		source := diag.NewSource("f", []byte(text))
+		if _, diagnostics, _ := Compile(t.Context(), source, Options{}); diagnostics == nil {
+			accepted++
+		} else if diagnostics[0].Code.ID[0] != 'F' {
+			t.Fatal(text, "\n", render(source, diagnostics))
+		}
+	}
+	if accepted < *programs {
+		t.Errorf("only %d programs were accepted", accepted)
+	}
 }

@@ -224,6 +224,7 @@ func (g *generator) transfer(kind opKind, t *target) {
 	g.isZero()
 	switch flag := g.pop(); {
 	case flag.class == inFlags:
+		g.burden += testBurden
 		g.arrive(t)
 		g.emit(x86.Condition(flag.at).Jump(), x86.To(t.Label))
 	case flag.n != 0:
@@ -261,6 +262,21 @@ func (g *generator) endsLoop() {
 	*g.top(0) = flagFor(x86.IfOverflow)
 }
 
+// Each test adds to the facts that the checker's arithmetic must go through.
+const (
+	testBurden = 8
+	maxBurden  = 8 * testBurden
+)
+
+// checkpoint now and then annotates straight code, so that the checker forgets
+// those facts, and its time stays in proportion to the code.
+func (g *generator) checkpoint() {
+	if g.burden++; g.burden > maxBurden && (len(g.data) == 0 || g.top(0).class != inFlags) {
+		g.burden = 0
+		g.lines = append(g.lines, line{pos: g.pos, label: &target{Label: build.NewLabel(".L"), stacks: g.clone(), joins: true}})
+	}
+}
+
 func (g *generator) step(o op) {
 	if o.kind != opCall && (o.kind != opPrimitive || o.primitive.name != "0=") {
 		g.settle()
@@ -292,6 +308,9 @@ func (g *generator) step(o op) {
 	case opCall:
 		g.call(o.word)
 	case opPrimitive:
+		if o.primitive.order == nil {
+			g.checkpoint()
+		}
 		o.primitive.generate(g)
 	case opExecute:
 		g.execute(o.effect)

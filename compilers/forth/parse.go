@@ -72,7 +72,9 @@ func (p *parser) interpret(text string) {
 	for name := p.next(); name != ""; name = p.next() {
 		key := strings.ToLower(name)
 		if w := p.visible[key]; w != nil {
-			p.compile(w)
+			if p.compile(w); p.defining == nil && w == p.dictionary["bye"] {
+				return
+			}
 		} else if !p.parsingWord(key) && !p.controlWord(key) && !p.number(name) {
 			panic(p.unknown(name))
 		}
@@ -89,7 +91,7 @@ func (p *parser) lookUp() *word {
 	return w
 }
 
-var unsupported = strings.Fields(`immediate postpone [compile] compile, evaluate state find word parse parse-name source >in
+var unsupported = strings.Fields(`immediate postpone [compile] compile, evaluate state find word parse parse-name source >in >body
 	refill key accept quit catch throw marker include require included environment? allocate free resize { {: locals|`)
 
 func (p *parser) unknown(name string) *diag.Diagnostic {
@@ -97,6 +99,9 @@ func (p *parser) unknown(name string) *diag.Diagnostic {
 	d.End = p.pos + formulae.Pos(len(name))
 	if key := strings.ToLower(name); slices.Contains(unsupported, key) {
 		d.Message = fmt.Sprintf("talforth does not have %s", strings.ToUpper(name))
+		if key == ">body" {
+			d.Message += ", except just after ' NAME or ['] NAME"
+		}
 	} else if p.named != nil && key == strings.ToLower(p.named.name) {
 		d.Fix = "a word calls itself with RECURSE"
 	} else if miss := diag.NearMiss(key, slices.Collect(maps.Keys(p.visible))); miss != "" {

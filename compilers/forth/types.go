@@ -89,11 +89,13 @@ func (l *linker) annotation(frame build.Frame, size int64, s *stacks) *formulae.
 	top := frame.Entry.Plus(-size)
 	var parts []*formulae.Formula
 	slots := slices.Repeat([]*formulae.Formula{formulae.Any}, int(size/cellSize))
+	for _, r := range cellRegisters {
+		if s.users(registerHome(r)) > 0 {
+			parts = append(parts, holding(r, formulae.Int))
+		}
+	}
 	for _, v := range slices.Concat(s.data, s.returns) {
-		switch v.class {
-		case inRegister:
-			parts = append(parts, holding(v.register(), formulae.Int))
-		case inSlot:
+		if v.class == inSlot {
 			slots[v.at] = formulae.Int
 		}
 	}

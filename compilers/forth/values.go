@@ -66,10 +66,11 @@ func isSmall(n int64) bool { return -1<<30 <= n && n <= 1<<30 }
 type stacks struct {
 	data, returns []value
 	here          int64 // the value of HERE, or 0 if it is not known
+	burden        int   // roughly, what the checker has learnt since the last annotation
 }
 
 func (s *stacks) clone() *stacks {
-	return &stacks{slices.Clone(s.data), slices.Clone(s.returns), s.here}
+	return &stacks{slices.Clone(s.data), slices.Clone(s.returns), s.here, s.burden}
 }
 
 // top returns the cell that lies n down on the data stack.
@@ -236,6 +237,7 @@ func (g *generator) move(to, from []value) {
 // Cells keep their homes where they can. Those that a loop may use get registers.
 func (g *generator) layout(loop bool) *stacks {
 	s := g.clone()
+	s.burden = 0
 	var cells []*value // the busiest first
 	for n := range max(len(s.data)-g.floor, len(s.returns)) {
 		if n < len(s.returns) {
