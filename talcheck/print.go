@@ -173,6 +173,8 @@ func (w *programWriter) data(name string, data *machine.Data) {
 			pieces = append(pieces, fmt.Sprintf("more>(%d)", p.Count))
 		case p.Cell.Op == formulae.OpJunk:
 			pieces = append(pieces, fmt.Sprintf("junk(%d)", p.Count))
+		case p.Count == 0:
+			pieces = append(pieces, fmt.Sprintf(`%s("")`, p.Cell))
 		case p.Values == nil:
 			pieces = append(pieces, fmt.Sprintf("array(%d, %s)", p.Count, p.Cell))
 		default:
