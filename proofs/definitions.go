@@ -94,11 +94,11 @@ func (m *match) guessFold(n int32, attempt attempter) bool {
 	if cell := m.unplaced(n); cell >= 0 {
 		return m.guessPlace(cell, attempt)
 	}
-	if int(m.nodes[n].folds) <= len(m.lines)+maxIdleFolds {
+	if int(m.nodes[n].folds) <= min(len(m.lines), len(m.c.Lines()))+maxIdleFolds {
 		if m.foldArms(n, attempt) || induction.IsInductive(f) && m.guessLemma(n, attempt) {
 			return true
 		}
-		if m.Mismatch != before && m.Mismatch.progress > m.progress+nearlyFolded {
+		if m.Mismatch != before && m.Mismatch != nil && m.Mismatch.progress > m.progress+nearlyFolded {
 			return false
 		}
 	}
@@ -128,7 +128,7 @@ func (m *match) foldArms(n int32, attempt attempter) bool {
 		}) {
 			return true
 		}
-		if m.Mismatch != before && m.isBesideThePoint(m.Mismatch, call) {
+		if m.Mismatch != before && m.Mismatch != nil && m.isBesideThePoint(m.Mismatch, call) {
 			m.Mismatch = before
 		}
 	}

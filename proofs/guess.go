@@ -107,7 +107,7 @@ func (m *match) guessRule(n int32, attempt attempter) bool {
 				return true
 			}
 		}
-		if f.IsType() && m.Mismatch != before && m.Mismatch.progress <= m.progress+1 {
+		if f.IsType() && m.Mismatch != before && m.Mismatch != nil && m.Mismatch.progress <= m.progress+1 {
 			m.Mismatch = before
 			m.fail(WrongType, n, m.cell(m.resolve(m.nodes[n].place)))
 		}

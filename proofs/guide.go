@@ -111,9 +111,17 @@ func (p *Prover) consult(place, size formulae.Term) (l logic.Line) {
 }
 
 // writable returns one run of the size at a place, or an array around it.
-func (p *Prover) writable(place, size formulae.Term) (l logic.Line) {
+func (p *Prover) writable(place, size formulae.Term) logic.Line {
+	if l := p.carve(place, size); l != 0 {
+		return l
+	}
+	return p.widenForWriting(place, size)
+}
+
+// carve is writable, without widening any run.
+func (p *Prover) carve(place, size formulae.Term) (l logic.Line) {
 	if l = p.find(place, size); l == 0 {
-		return p.widenForWriting(place, size)
+		return 0
 	}
 	f := p.c.Formula(l)
 	if f.Op == formulae.OpArray && !isFragment(f) && p.covers(l, place, size) {
@@ -131,7 +139,7 @@ func (p *Prover) writable(place, size formulae.Term) (l logic.Line) {
 		}
 		return ok
 	}) {
-		return p.widenForWriting(place, size)
+		return 0
 	}
 	return l
 }
@@ -139,7 +147,7 @@ func (p *Prover) writable(place, size formulae.Term) (l logic.Line) {
 func (p *Prover) widenForWriting(place, size formulae.Term) (l logic.Line) {
 	if !p.try(func() bool {
 		if l = p.widen(place, size, p.arrayOf); l != 0 && p.c.Formula(l).Op == formulae.OpJunk {
-			l = p.writable(place, size)
+			l = p.carve(place, size)
 		}
 		return l != 0
 	}) {

@@ -240,7 +240,8 @@ const maxUnfoldings = 1 << 20
 func isCode(f *formulae.Formula) bool { return standsFor(formulae.OpCode, f) }
 
 func standsFor(op formulae.Op, f *formulae.Formula) bool {
-	for i := 0; f.Op == formulae.OpCall && i < maxUnfoldings; i++ {
+	const maxAliases = 64 // the loop spends no fuel
+	for i := 0; f.Op == formulae.OpCall && i < maxAliases; i++ {
 		f = f.Def.Body
 	}
 	return f.Op == op

@@ -47,7 +47,7 @@ func (m *match) blame(proved int, cause *Mismatch) {
 		} else if f.IsType() {
 			kind, cause = WrongType, nil
 		}
-		if m.fail(kind, n, m.linesOf(n)...); m.Mismatch != before {
+		if m.fail(kind, n, m.linesOf(n)...); m.Mismatch != before && m.Mismatch != nil {
 			m.Mismatch.Cause = cause
 		}
 		return

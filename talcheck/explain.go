@@ -283,7 +283,10 @@ func (e *explainer) badDivision(f *typing.Fault) {
 		e.trace(f.Value)
 	} else {
 		e.say(diag.BadDivision, "divides, but the quotient may not fit")
-		e.d.Fix = "extend the dividend first, with zero for div and its sign for idiv; idiv also overflows on the least integer and -1"
+		e.d.Fix = "rule out the least integer divided by -1"
+		if e.Set.Convention != nil {
+			e.d.Fix = "extend the dividend first, with zero for div and its sign for idiv; for idiv, also " + e.d.Fix
+		}
 	}
 	e.d.Needed, e.d.Known = e.fact(f.Fact), e.factsAbout(f.Fact)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/alecthomas/kong"
@@ -48,13 +49,13 @@ func (c *commands) Validate() error {
 	return nil
 }
 
-// ballast is never touched, so it takes no memory. It spares a small heap from
-// being collected again and again.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 16<<20)
-	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	// The ballast is never touched, so it takes no memory. It spares a small heap
+	// from being collected again and again.
+	ballast := make([]byte, 16<<20)
+	status := run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {

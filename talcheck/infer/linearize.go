@@ -73,6 +73,8 @@ func (l *linearizer) variable(v *formulae.Var) formulae.Term {
 		if l.relate && o.Kind == typing.Wrap && 0 < o.Bits && o.Bits <= maxMaskBits {
 			l.masked, l.moduli = append(l.masked, v), append(l.moduli, 1<<o.Bits)
 		}
+	} else if o != nil && o.Kind == typing.Choose && l.relate {
+		l.boundChoice(v, l.term(o.A), l.term(o.B))
 	} else if o != nil && o.Kind == typing.Floor && o.Bits <= maxMaskBits {
 		if dividend := l.term(o.A); isSmall(dividend) {
 			rest := dividend.AddTimes(-1<<o.Bits, v.Term())
@@ -81,6 +83,17 @@ func (l *linearizer) variable(v *formulae.Var) formulae.Term {
 		}
 	}
 	return v.Term()
+}
+
+// boundChoice notes that a minimum or a maximum is bounded by both of its arms.
+func (l *linearizer) boundChoice(v *formulae.Var, arms ...formulae.Term) {
+	for _, arm := range arms {
+		for _, f := range [...]logic.Fact{{A: v.Term(), Op: formulae.OpLessEqual, B: arm}, {A: arm, Op: formulae.OpLessEqual, B: v.Term()}} {
+			if isSmall(arm) && l.Entails(f) {
+				l.facts = append(l.facts, f)
+			}
+		}
+	}
 }
 
 // maxMaskBits is that of the largest alignment.
