@@ -13,8 +13,10 @@ type Line int32
 // ignore a link. Nothing copies or drops a line.
 type bunch struct {
 	lines []line
-	live  []Line // the hypotheses, in no particular order
-	used  []Line // those that the introductions under way have used up
+	live  []Line  // the hypotheses, in no particular order
+	slots []int32 // by line: its index in live, or -1
+	moves []move  // the trail of slots
+	used  []Line  // those that the introductions under way have used up
 	trail []change
 	aged  Line // lines from here on are newer than every mark
 }
@@ -24,7 +26,6 @@ type line struct {
 	place             formulae.Term
 	prev, next, group Line
 	members           int32 // of a group
-	slot              int32 // index in live, or -1
 	held              int32 // see Memory.Hold
 }
 
@@ -33,22 +34,30 @@ type change struct {
 	old  line
 }
 
-type bunchMark struct{ lines, live, used, trail int }
+type move struct {
+	line Line
+	slot int32
+}
+
+type bunchMark struct{ lines, live, used, trail, moves int }
 
 func (b *bunch) markBunch() bunchMark {
 	b.aged = Line(len(b.lines))
-	return bunchMark{len(b.lines), len(b.live), len(b.used), len(b.trail)}
+	return bunchMark{len(b.lines), len(b.live), len(b.used), len(b.trail), len(b.moves)}
 }
 
 func (b *bunch) undoBunch(m bunchMark) {
 	b.live = b.live[:cap(b.live)]
 	for i := len(b.trail) - 1; i >= m.trail; i-- {
-		change := &b.trail[i]
-		b.lines[change.line] = change.old
-		if change.old.slot >= 0 {
-			b.live[change.old.slot] = change.line
+		b.lines[b.trail[i].line] = b.trail[i].old
+	}
+	for i := len(b.moves) - 1; i >= m.moves; i-- {
+		old := b.moves[i]
+		if b.slots[old.line] = old.slot; old.slot >= 0 {
+			b.live[old.slot] = old.line
 		}
 	}
+	b.slots, b.moves = b.slots[:m.lines], b.moves[:m.moves]
 	b.lines, b.live, b.used, b.trail = b.lines[:m.lines], b.live[:m.live], b.used[:m.used], b.trail[:m.trail]
 	b.aged = Line(m.lines)
 }
@@ -61,6 +70,13 @@ func (b *bunch) edit(l Line) *line {
 	return &b.lines[l]
 }
 
+func (b *bunch) setSlot(l Line, slot int32) {
+	if l < b.aged {
+		b.moves = append(b.moves, move{l, b.slots[l]})
+	}
+	b.slots[l] = slot
+}
+
 // Lines returns the hypotheses. The slice is good until the next rule.
 func (c *Context) Lines() []Line { return c.live[c.base:] }
 
@@ -69,7 +85,7 @@ func (c *Context) NextLine() Line { return Line(len(c.lines)) }
 
 // Has reports whether l is a hypothesis of this judgment.
 func (c *Context) Has(l Line) bool {
-	return uint(l) < uint(len(c.lines)) && int(c.lines[l].slot) >= c.base
+	return uint(l) < uint(len(c.slots)) && int(c.slots[l]) >= c.base
 }
 
 // Formula returns the F of a hypothesis F @ p.
@@ -113,8 +129,8 @@ func (c *Context) expect(l Line, op formulae.Op, reason string) (*formulae.Formu
 func (c *Context) add(f *formulae.Formula, place formulae.Term, group Line) Line {
 	c.Spend(1)
 	l := c.NextLine()
-	c.lines = append(c.lines, line{formula: f, place: place, group: group, slot: int32(len(c.live))})
-	c.live = append(c.live, l)
+	c.lines = append(c.lines, line{formula: f, place: place, group: group})
+	c.slots, c.live = append(c.slots, int32(len(c.live))), append(c.live, l)
 	return l
 }
 
@@ -158,16 +174,19 @@ func (c *Context) set(l Line, f *formulae.Formula, place formulae.Term) {
 
 // retire takes l from the hypotheses, and leaves its links.
 func (c *Context) retire(l Line) {
-	slot, last := c.get(l).slot, c.live[len(c.live)-1]
+	c.get(l)
+	slot, last := c.slots[l], c.live[len(c.live)-1]
 	if last != l {
-		c.live[slot], c.edit(last).slot = last, slot
+		c.live[slot] = last
+		c.setSlot(last, slot)
 	}
-	c.live, c.edit(l).slot = c.live[:len(c.live)-1], -1
+	c.live = c.live[:len(c.live)-1]
+	c.setSlot(l, -1)
 }
 
 // revive makes a retired line a hypothesis again.
 func (c *Context) revive(l Line) {
-	c.edit(l).slot = int32(len(c.live))
+	c.setSlot(l, int32(len(c.live)))
 	c.live = append(c.live, l)
 }
 

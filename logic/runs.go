@@ -53,6 +53,9 @@ func (c *Context) bounds(h *line) (start, end formulae.Term, solid bool) {
 // from the run's own place they start.
 func (c *Context) Covers(l Line, p, size formulae.Term) (skipped formulae.Term, ok bool) {
 	f := c.Formula(l)
+	if c.lines[l].place == p && size == formulae.Number(c.Dialect.Word) && f.IsType() {
+		return skipped, true
+	}
 	skipped, ok = c.Normal(p).Distance(c.Place(l))
 	switch {
 	case !ok || !IsRun(f):

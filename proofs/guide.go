@@ -10,6 +10,11 @@ import (
 
 // Answer implements typing.Guide.
 func (p *Prover) Answer(r typing.Request) logic.Line {
+	if (r.Kind == typing.Read || r.Kind == typing.Write) && !p.Recording && derivation.IsRegister(r.Place) && r.Size == formulae.Number(p.c.Dialect.Word) {
+		if l := p.register(r.Place); l != 0 && (r.Kind == typing.Write || !isCompound(p.c.Formula(l))) {
+			return l // most requests end here
+		}
+	}
 	return p.answer(func() (l logic.Line) {
 		switch r.Kind {
 		case typing.Open:

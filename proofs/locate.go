@@ -12,6 +12,7 @@ import (
 // entry is checked before use, so rules and backtracking need not maintain it.
 type index struct {
 	registers [256]logic.Line
+	reserve   logic.Line
 	lines     map[key]logic.Line
 }
 

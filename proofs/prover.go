@@ -176,6 +176,7 @@ func (p *Prover) project(l logic.Line, side int) {
 // Reset readies the prover for a context that is about to start afresh.
 func (p *Prover) Reset() {
 	p.Steps, p.Mismatch, p.index.lines = p.Steps[:0], nil, nil
+	p.index.reserve = 0
 	p.depth, p.current, p.asking, p.debts = 0, nil, false, nil
 }
 

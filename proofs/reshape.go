@@ -251,9 +251,14 @@ func (p *Prover) moveEdge(reserve logic.Line, edge formulae.Term) logic.Line {
 
 // reserveAt returns a free reserve, going down or up, with its edge moved to a place.
 func (p *Prover) reserveAt(op formulae.Op, edge formulae.Term) logic.Line {
-	l := p.lookup(edge.Head(), func(l logic.Line) bool {
+	fits := func(l logic.Line) bool {
 		return p.c.Formula(l).Op == op && p.free(l) && p.c.Place(l).Head() == edge.Head() && p.c.Place(l).Parent().Equal(edge.Parent())
-	}, func() [4]key { return [4]key{keyOf(op, edge)} })
+	}
+	l := p.index.reserve
+	if !p.c.Has(l) || !fits(l) {
+		l = p.lookup(edge.Head(), fits, func() [4]key { return [4]key{keyOf(op, edge)} })
+		p.index.reserve = l
+	}
 	if l == 0 {
 		return 0
 	}

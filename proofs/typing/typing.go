@@ -63,7 +63,8 @@ type Typist struct {
 
 	state
 	values     []value
-	operations []Operation // storage for definitions
+	operations []Operation        // storage for definitions
+	singles    []formulae.Formula // storage for types
 	events     []Event
 	followed   []int // the labels without annotation on this path
 	at, next   Point

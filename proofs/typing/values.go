@@ -115,7 +115,12 @@ func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
 	case v.typ != nil:
 		return v.typ
 	default:
-		return formulae.Single(v.term)
+		if len(t.singles) == 0 {
+			t.singles = make([]formulae.Formula, 32)
+		}
+		single := &t.singles[0]
+		single.Op, single.Term, t.singles = formulae.OpSingle, v.term, t.singles[1:]
+		return single
 	}
 }
 
