@@ -49,6 +49,9 @@ func (t *translation) call(depth int64) {
 	if d == nil || d.requires != nil || t.function.ABIInternal || !t.function.SavesBP {
 		t.unsupported(", a call of unknown code")
 	}
+	if slices.ContainsFunc(t.cells, func(c cell) bool { return c.constant }) {
+		t.unsupported(", a call that may change the pointers and lengths behind an argument")
+	}
 	params, size := layOut(d.signature.Params(), "", 0)
 	if slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }) {
 		t.unsupported(", a call that passes pointers")
@@ -60,13 +63,33 @@ func (t *translation) call(depth int64) {
 	for _, cell := range t.cells {
 		isPointer := func(l leaf) bool { return l.offset == cell.at.Offset && hasPointers(l.typ) }
 		if cell.at.Head() == t.stack.base && cell.typ.IsType() && !slices.ContainsFunc(declared, isPointer) {
-			stale = append(stale, cell.at.Offset)
+			stale = append(stale, depth+cell.at.Offset)
+		}
+	}
+	if slices.ContainsFunc(declared, isOpaquePointer) {
+		t.unsupported(", a call during which the collector reads an argument that talvet does not follow")
+	}
+	for _, cell := range t.cells {
+		if cell.at.Head() == t.stack.base && cell.typ.Op == formulae.OpSingle && cell.typ.Term.Kind() != formulae.KindInteger {
+			t.assert(formulae.Star(formulae.In(cell.at, cell.typ), formulae.Top),
+				duty{diag.BadResult, "a pointer argument may have changed, and the collector reads it during this call", machine.NoRegister})
 		}
 	}
 	if size > t.function.Frame {
 		t.assert(formulae.False, duty{diag.OutsideFrame, "the frame is too small for the callee's arguments and results", machine.NoRegister})
 	}
 	t.emit(t.extension.Call(size, stale), site{})
+}
+
+// isOpaquePointer reports whether an argument holds pointers but gives a function no memory.
+func isOpaquePointer(l leaf) bool {
+	switch typ := l.typ.Underlying().(type) {
+	case *types.Pointer, *types.Slice:
+		return false
+	case *types.Basic:
+		return typ.Kind() == types.UnsafePointer
+	}
+	return hasPointers(l.typ)
 }
 
 // memmove touches what runtime.memmove does, which never moves the stack.

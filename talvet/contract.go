@@ -214,6 +214,9 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 		case c.null[l.name]:
 			return []*formulae.Formula{formulae.Single(formulae.Term{})}
 		case c.measured[l.name]:
+			if _, isArray := t.Elem().Underlying().(*types.Array); isArray {
+				panic(badCondition{fmt.Errorf("len(%s) is a constant in Go, so write the number", l.name)})
+			}
 			return []*formulae.Formula{exactly(c.newSequence(l.name, ofPointer, t.Elem()).base)}
 		}
 		o := c.newObject(l.name, ofPointer, t.Elem())

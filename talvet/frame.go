@@ -228,6 +228,8 @@ func (c *contract) returned(r result) *formulae.Formula {
 			room = run.of.capacity.Term().Times(run.of.element)
 		}
 		atMost(skipped.AddTimes(sizes.Sizeof(element), count), room)
+		// Even an empty result must not point just past the end, where the collector finds another object.
+		parts = append(parts, formulae.Choice(formulae.Compare(skipped, formulae.OpLess, room), formulae.Compare(skipped, formulae.OpEqual, formulae.Term{})))
 		return formulae.Exists(vars, formulae.Star(append(parts, formulae.Top)...))
 	}
 	arms := []*formulae.Formula{arm(nil)}

@@ -40,6 +40,9 @@ func general(name string) (r machine.Register, ok bool) {
 func (t *translation) instruction() {
 	var in machine.Instruction
 	var access x86.Access
+	if t.current.String() == "XCHGL AX, AX" { // Go encodes it as NOP, which keeps the upper half
+		return
+	}
 	switch name := t.current.Mnemonic; name {
 	case "PCALIGN", "LOCK", "NOPL", "NOPW", "ENDBR64":
 		return

@@ -51,10 +51,11 @@ func (p *assembled) prove(ctx context.Context, f *listing.Function, requires []s
 		return t, finding
 	}
 	// Where a small pointer is nil, each access through it panics, so that case
-	// does no more than the one just proved. A large one needs cases of its own.
+	// does no more than the one just proved. A large one needs cases of its own,
+	// as does one from which a result may be made.
 	var large []string
 	for _, o := range t.objects {
-		if o.kind == ofPointer && o.length == nil && o.element > nullPage && !a.notNil[o.name] {
+		if o.kind == ofPointer && o.length == nil && (o.element > nullPage || len(t.results) > 0) && !a.notNil[o.name] {
 			large = append(large, o.name)
 		}
 	}

@@ -66,6 +66,17 @@ func TestCases(t *testing.T) {
 	}
 }
 
+// Go reads len(p) as the array's length, so talvet must not read it as a count of arrays.
+func TestLenOfPointerToArrayIsRefused(t *testing.T) {
+	_, reports := checkAll(t, module(t, map[string]string{
+		"x.go":      "package m\n\n//tal:requires 0 <= i && i < len(p)\nfunc F(p *[16]byte, i int)\n",
+		"x_amd64.s": "TEXT ·F(SB), 4, $0-16\n\tMOVQ p+0(FP), AX\n\tMOVQ i+8(FP), CX\n\tMOVQ $0, (AX)(CX*8)\n\tRET\n",
+	}), Options{Quick: true})
+	if len(reports) != 1 || len(reports[0].Findings) != 1 || reports[0].Findings[0].Code.ID != "E810" {
+		t.Errorf("got %v, want E810", reports)
+	}
+}
+
 // module writes a package, and returns its directory.
 func module(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()

@@ -226,7 +226,7 @@ func (b *Builder) Emit(instructions ...machine.Draft) {
 		switch d := &instructions[i]; {
 		case d.Err != nil:
 			b.fail(diag.BadOperands, "%v", d.Err)
-		case d.Set != b.program.Set:
+		case d.Set != b.program.Set, d.Instruction.Opcode == machine.OpHint:
 			b.fail(diag.UnknownInstruction, "this is no instruction of %s", b.dialect.Name)
 		default:
 			if d.Instruction.HasLabel() {

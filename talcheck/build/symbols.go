@@ -56,7 +56,7 @@ func (b *Builder) data(l Label, constant bool, pieces []machine.Piece) *machine.
 			b.fail(diag.WrongArguments, "a piece of data is from 1 to %d integer cells, with values that fit them", maxData)
 			continue
 		}
-		p.Offset = offset
+		p.Offset, p.Values = offset, slices.Clone(p.Values)
 		data.Pieces, offset = append(data.Pieces, p), p.End()
 	}
 	if data.Pieces == nil {

@@ -139,8 +139,9 @@ func (f *Function) add(m []string, file string) {
 	in := Instruction{Position: Position{m[2], int(number(m[3]))}, PC: pc, Mnemonic: m[4]}
 	switch in.Mnemonic {
 	case "TEXT":
-		f.Position, f.ABIInternal = in.Position, strings.Contains(m[5], "ABIInternal")
-		f.SavesBP = f.Frame > 0 && !strings.Contains(m[5], "NOFRAME")
+		_, flags, _ := strings.Cut(m[5], "(SB)")
+		f.Position, f.ABIInternal = in.Position, strings.Contains(flags, "ABIInternal")
+		f.SavesBP = f.Frame > 0 && !strings.Contains(flags, "NOFRAME")
 		if f.SavesBP {
 			f.Frame -= 8
 		}
