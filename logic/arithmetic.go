@@ -46,13 +46,23 @@ func (c *Context) newInteger(r Range, d Definition) formulae.Term {
 	return v.Term()
 }
 
-// A query leaves out older facts and deeper definitions than these, which is
+// A query leaves out other facts and deeper definitions than these, which is
 // sound, and keeps its cost from growing with the block.
-const maxFacts, maxVariables = 256, 512
+const firstFacts, nearFacts, maxFacts, maxVariables = 16, 8, 256, 512
+
+// someFacts returns the first facts, which an annotation gave, and so many of the latest.
+func (c *Context) someFacts(latest int) [2][]Fact {
+	first := min(firstFacts, len(c.facts))
+	return [2][]Fact{c.facts[:first], c.facts[max(first, len(c.facts)-latest):]}
+}
 
 // refute reports whether the Solver shows that Θ, with the negation of goal
-// unless that is nil, has no solution.
+// unless that is nil, has no solution. The nearest facts are tried first.
 func (c *Context) refute(goal *Fact) bool {
+	return len(c.facts) > 2*firstFacts && c.refuteBy(goal, c.someFacts(nearFacts)) || c.refuteBy(goal, c.someFacts(maxFacts))
+}
+
+func (c *Context) refuteBy(goal *Fact, facts [2][]Fact) bool {
 	s := &c.system
 	s.reset()
 	if goal != nil && goal.Op == formulae.OpAligned {
@@ -60,9 +70,11 @@ func (c *Context) refute(goal *Fact) bool {
 	} else if goal != nil {
 		s.fact(goal.Not())
 	}
-	for _, f := range c.facts[max(0, len(c.facts)-maxFacts):] {
-		if f.A, f.B = c.Normal(f.A), c.Normal(f.B); f.arithmetical() {
-			s.fact(f)
+	for _, some := range facts {
+		for _, f := range some {
+			if f.A, f.B = c.Normal(f.A), c.Normal(f.B); f.arithmetical() {
+				s.fact(f)
+			}
 		}
 	}
 	for i := 0; i < len(s.met); i++ {
@@ -80,8 +92,12 @@ func (c *Context) refute(goal *Fact) bool {
 			v.Definition.Constrain(s, sum)
 		}
 	}
-	c.Spend(16 * len(s.constraints))
-	return c.Solver(s.constraints).Refutes(s.constraints)
+	c.Spend(2 * len(s.constraints))
+	if c.Solver(s.constraints).Refutes(s.constraints) {
+		return true
+	}
+	c.Spend(14 * len(s.constraints)) // a question with no answer is a sign of search
+	return false
 }
 
 // arithmetical reports whether a fact in normal form is one about integers.

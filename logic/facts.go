@@ -270,7 +270,14 @@ func (c *Context) decide(f Fact) (holds, plain bool) {
 	if holds, plain = c.evaluate(f); plain {
 		return holds, true
 	}
-	return true, f.arithmetical() && c.bounded(f) || slices.ContainsFunc(c.facts, func(known Fact) bool { return c.implies(known, f) })
+	implies, facts := func(known Fact) bool { return c.implies(known, f) }, [2][]Fact{c.facts}
+	if f.arithmetical() {
+		if c.bounded(f) {
+			return true, true
+		}
+		facts = c.someFacts(maxFacts)
+	}
+	return true, slices.ContainsFunc(facts[0], implies) || slices.ContainsFunc(facts[1], implies)
 }
 
 // Same reports whether Θ makes two terms equal.
@@ -291,10 +298,10 @@ func (c *Context) AtMost(a, b formulae.Term) bool {
 
 // implies reports whether f is the known fact, but for a shift that keeps its meaning.
 func (c *Context) implies(known, f Fact) bool {
-	c.Spend(1)
 	if known.Op != f.Op {
 		return false
 	}
+	c.Spend(1)
 	a, b := c.Normal(known.A), c.Normal(known.B)
 	if f.Op == formulae.OpNotEqual && !a.SameBase(f.A) {
 		a, b = b, a

@@ -35,3 +35,12 @@ func benchmarkCheck(b *testing.B, text string) {
 	}
 	b.ReportMetric(float64(b.N*program.Instructions())/b.Elapsed().Seconds(), "instructions/s")
 }
+
+// The steps that a bounds test takes must not grow with the tests before it.
+func TestManyBoundsTestsFitTheBudget(t *testing.T) {
+	sample{"guards.tal", `machine x86
+proc f forall a:N, n:I.
+  requires { rdi[S(a)] * rsi[S(n)] * rdx[int] * array(a, n, int) }
+  ensures  { array(a, n, int) }
+` + strings.Repeat("cmp rdx, rsi\njae .fail\nmov rdx, [rdi+rdx*8]\n", 1000) + "ret\n.fail:\nud2\nend\n"}.test(t)
+}
