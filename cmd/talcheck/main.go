@@ -52,7 +52,7 @@ func (c *commands) Validate() error {
 func main() {
 	// The ballast is never touched, so it takes no memory. It spares a small heap
 	// from being collected again and again.
-	ballast := make([]byte, 16<<20)
+	ballast := make([]byte, 48<<20)
 	status := run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

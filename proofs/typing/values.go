@@ -224,9 +224,9 @@ func (t *Typist) Select(condition, a, b machine.Value) machine.Value {
 	} else if known {
 		return a
 	}
-	x, xOK := t.integer(a, 1)
-	y, yOK := t.integer(b, 1)
-	if xOK && yOK {
+	x, xOK := t.integer(a, 0)
+	y, yOK := t.integer(b, 0)
+	if xOK && yOK && t.values[a].junk|t.values[b].junk != allBytes {
 		return t.new(value{term: t.choose(bit, x, y), exact: true, junk: t.values[a].junk | t.values[b].junk, cause: Undefined})
 	}
 	// The register that gets this value is split into cases when it is read.
