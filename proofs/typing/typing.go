@@ -63,8 +63,7 @@ type Typist struct {
 
 	state
 	values     []value
-	operations []Operation        // storage for definitions
-	singles    []formulae.Formula // storage for types
+	operations []Operation // storage for definitions
 	events     []Event
 	followed   []int // the labels without annotation on this path
 	at, next   Point

@@ -115,12 +115,7 @@ func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
 	case v.typ != nil:
 		return v.typ
 	default:
-		if len(t.singles) == 0 {
-			t.singles = make([]formulae.Formula, 32)
-		}
-		single := &t.singles[0]
-		single.Op, single.Term, t.singles = formulae.OpSingle, v.term, t.singles[1:]
-		return single
+		return formulae.Single(v.term)
 	}
 }
 
