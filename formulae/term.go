@@ -91,6 +91,17 @@ type Monomial struct {
 	Factor int64
 }
 
+// CommonFactor returns the greatest number that divides every factor of a sum, and at least 1.
+func CommonFactor(sum []Monomial) int64 {
+	var common int64
+	for _, m := range sum {
+		for rest := m.Factor; rest != 0; {
+			common, rest = rest, common%rest
+		}
+	}
+	return max(common, -common, 1)
+}
+
 // Root is the empty path: the place from which whole memories are seen.
 var Root = NewAtom("root").Term()
 

@@ -139,13 +139,8 @@ func (c *Context) learnInequality(q inequality) {
 
 // reduced divides an inequality by the common factor of its sum, rounding as integers allow.
 func (q inequality) reduced() inequality {
-	var common int64
-	for _, m := range q.sum {
-		for rest := m.Factor; rest != 0; {
-			common, rest = rest, common%rest
-		}
-	}
-	if common = max(common, -common); common <= 1 {
+	common := formulae.CommonFactor(q.sum)
+	if common == 1 {
 		return q
 	}
 	sum := make([]formulae.Monomial, len(q.sum))

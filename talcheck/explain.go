@@ -160,7 +160,7 @@ func (e *explainer) access(f *typing.Fault) string {
 	if e.Set.Dialect.Word == 1 {
 		return verb + " " + e.term(f.Place)
 	}
-	return fmt.Sprintf("%s %s at %s", verb, count(f.Size, "byte"), e.term(f.Place))
+	return fmt.Sprintf("%s %s at %s", verb, diag.Count(f.Size, "byte"), e.term(f.Place))
 }
 
 func (e *explainer) notLive(f *typing.Fault) {
@@ -203,7 +203,7 @@ func (e *explainer) notOwned(f *typing.Fault) {
 		return
 	}
 	if object, ok := e.event(typing.Allocated, f.Place.SameBase); ok {
-		e.say(diag.NotOwned, "%s, but the object at %s has %s", e.access(f), e.term(object.Place), count(object.Size, "cell"))
+		e.say(diag.NotOwned, "%s, but the object at %s has %s", e.access(f), e.term(object.Place), diag.Count(object.Size, "cell"))
 		e.relate(object.Pos, "it is allocated here")
 		return
 	}
@@ -289,13 +289,6 @@ func (e *explainer) badDivision(f *typing.Fault) {
 		}
 	}
 	e.d.Needed, e.d.Known = e.fact(f.Fact), e.factsAbout(f.Fact)
-}
-
-func count(n int64, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func lines(parts ...string) string {

@@ -13,7 +13,7 @@ func (e *explainer) sharedOrLent(f *typing.Fault) {
 	switch f.Kind {
 	case typing.WrongField:
 		if f.Writing {
-			e.say(diag.WrongField, "writes %s over part of a shared cell, which must stay %s", count(f.Size, "byte"), e.formula(f.Type))
+			e.say(diag.WrongField, "writes %s over part of a shared cell, which must stay %s", diag.Count(f.Size, "byte"), e.formula(f.Type))
 			return
 		}
 		e.say(diag.WrongField, "writes %s in a shared cell, which must stay %s", e.value(f.Value.Type), e.formula(f.Type))
@@ -24,9 +24,9 @@ func (e *explainer) sharedOrLent(f *typing.Fault) {
 			verb = "writes"
 		}
 		if e.Set.Dialect.Word > 1 {
-			what = fmt.Sprintf("%s at offset %d", count(f.Size, "byte"), f.Place.Offset)
+			what = fmt.Sprintf("%s at offset %d", diag.Count(f.Size, "byte"), f.Place.Offset)
 		}
-		e.say(diag.PastFields, "%s %s of %s, which has %s", verb, what, e.formula(f.Type), count(int64(len(f.Type.Parts)), "field"))
+		e.say(diag.PastFields, "%s %s of %s, which has %s", verb, what, e.formula(f.Type), diag.Count(int64(len(f.Type.Parts)), "field"))
 	case typing.SharedStack:
 		e.say(diag.NotShareable, "shares %s, but a cell of the stack does not last for ever", e.term(f.Place))
 	case typing.NotShareable:

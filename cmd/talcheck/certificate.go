@@ -43,7 +43,7 @@ func (c *certifyCommand) Run(s *session) error {
 	if c.Output == "-" {
 		_, err = s.stdout.Write(certificate)
 	} else if err = replaceFile(c.Output, certificate); err == nil {
-		s.summarize("%s: certified, %s in %s", c.File, count(len(certificate), "byte"), c.Output)
+		s.summarize("%s: certified, %s in %s", c.File, diag.Count(len(certificate), "byte"), c.Output)
 	}
 	if err != nil {
 		message := fmt.Sprint("cannot write the certificate: ", cmp.Or(errors.Unwrap(err), err))

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
@@ -25,9 +23,9 @@ func (c *checkCommand) Run(s *session) error {
 		case safe:
 			s.summarize("%s: ok, %s", name, extent(program))
 		case diag.Status(faults) == diag.Undecided:
-			s.summarize("%s: undecided, %s", name, count(errorsIn(faults), "error"))
+			s.summarize("%s: undecided, %s", name, diag.Count(errorsIn(faults), "error"))
 		default:
-			s.summarize("%s: rejected, %s", name, count(errorsIn(faults), "error"))
+			s.summarize("%s: rejected, %s", name, diag.Count(errorsIn(faults), "error"))
 		}
 	}
 	return nil
@@ -40,11 +38,4 @@ func errorsIn(diagnostics []diag.Diagnostic) (n int) {
 		}
 	}
 	return n
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -74,5 +74,5 @@ func extent(p *talcheck.Program) string {
 			blocks++
 		}
 	}
-	return count(p.Instructions(), "instruction") + " in " + count(blocks, "block") + assuming(p.Program)
+	return diag.Count(p.Instructions(), "instruction") + " in " + diag.Count(blocks, "block") + assuming(p.Program)
 }

@@ -79,7 +79,7 @@ func (c *modelCommand) program(s *session, options model.Options) error {
 		s.summarize("%s: %s", c.File, r.Fault.Code.Title)
 		return nil
 	}
-	s.summarize("%s: no fault in %s, which reached %d of %s", c.File, count(r.Runs, "run"), r.Reached, count(program.Instructions(), "instruction"))
+	s.summarize("%s: no fault in %s, which reached %d of %s", c.File, diag.Count(r.Runs, "run"), r.Reached, diag.Count(program.Instructions(), "instruction"))
 	s.summarize("  annotations: %s", tally(r.Jumps))
 	if r.Accepted {
 		s.summarize("  the checker's formulae: %s", tally(r.Formulae))
@@ -87,7 +87,7 @@ func (c *modelCommand) program(s *session, options model.Options) error {
 		s.summarize("  the checker does not accept the program: a fault may lie past the bounds")
 	}
 	if r.CutOff > 0 {
-		s.summarize("  cut off at the step limit: %s", count(r.CutOff, "run"))
+		s.summarize("  cut off at the step limit: %s", diag.Count(r.CutOff, "run"))
 	}
 	if len(r.Unstarted) > 0 {
 		s.summarize("  no memory found for: %s", strings.Join(r.Unstarted, ", "))

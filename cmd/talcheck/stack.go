@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 
+	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talcheck/link"
 	"github.com/talcheck/tal/talcheck/native"
 )
@@ -25,7 +26,7 @@ func (c *stackCommand) Run(s *session) error {
 		if use.Unbounded != "" {
 			s.summarize("%s: unbounded, because of %s", use.Proc, use.Unbounded)
 		} else {
-			s.summarize("%s: %s", use.Proc, count(int(use.Bytes), "byte"))
+			s.summarize("%s: %s", use.Proc, diag.Count(int(use.Bytes), "byte"))
 		}
 	}
 	if len(uses) == 0 {

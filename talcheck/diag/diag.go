@@ -1,7 +1,11 @@
 // Package diag describes faults as data, and renders them for people and programs.
 package diag
 
-import "github.com/talcheck/tal/formulae"
+import (
+	"fmt"
+
+	"github.com/talcheck/tal/formulae"
+)
 
 // A Diagnostic is one fault, or one warning, at a position in a source.
 type Diagnostic struct {
@@ -70,4 +74,12 @@ func Status(diagnostics []Diagnostic) int {
 		}
 	}
 	return status
+}
+
+// Count returns n and a noun, in the plural unless n is 1.
+func Count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

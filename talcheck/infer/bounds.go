@@ -17,13 +17,7 @@ type bound struct {
 
 // atLeast returns the bound t ≥ floor.
 func atLeast(t formulae.Term, floor int64) bound {
-	var common int64
-	for _, m := range t.Sum() {
-		for rest := m.Factor; rest != 0; {
-			common, rest = rest, common%rest
-		}
-	}
-	common = max(common, -common, 1)
+	common := formulae.CommonFactor(t.Sum())
 	return bound{formulae.Term{Base: t.Base}.DividedBy(common), []int64{-floorDivide(t.Plus(-floor).Offset, common)}}
 }
 
