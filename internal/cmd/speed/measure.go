@@ -1,84 +1,94 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"slices"
-	"text/tabwriter"
+	"path/filepath"
 	"time"
 )
 
-// A contender is a command and what its runs have cost.
-type contender struct {
-	name      string
-	command   []string
-	wall, cpu []time.Duration
-	peak      int64 // bytes; 0 where the system does not say
+// A cost is what the fastest run of a command took, as a whole process.
+type cost struct {
+	wall, cpu seconds
+	memory    megabytes
+	output    []byte
 }
 
-// measure runs the command once. It must succeed.
-func (c *contender) measure() error {
-	command := exec.Command(c.command[0], c.command[1:]...)
+// A command is a program with its arguments, and the highest exit status that is an answer.
+type command struct {
+	words     []string
+	maxStatus int
+}
+
+func succeeding(words ...string) command { return command{words: words} }
+
+var errNoRuns = errors.New("no runs were asked for")
+
+// race runs the commands in turn, again and again, so that all meet the same noise.
+func (l *lab) race(runs int, commands ...command) ([]cost, error) {
+	if runs <= 0 {
+		return nil, errNoRuns
+	}
+	best := make([]cost, len(commands))
+	for run := range runs {
+		for i, command := range commands {
+			c, err := l.measure(command)
+			if err != nil {
+				return nil, err
+			}
+			if run == 0 || c.wall < best[i].wall {
+				best[i] = c
+			}
+		}
+	}
+	return best, nil
+}
+
+func (l *lab) measure(c command) (cost, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), l.patience)
+	defer cancel()
+	process := exec.CommandContext(ctx, c.words[0], c.words[1:]...)
+	process.Dir = l.folder
 	start := time.Now()
-	output, err := command.CombinedOutput()
-	wall := time.Since(start)
-	if err != nil {
-		return fmt.Errorf("%s did not accept the program: %w\n%.2000s", c.name, err, output)
+	output, err := process.CombinedOutput()
+	wall, state := time.Since(start), process.ProcessState
+	switch {
+	case ctx.Err() != nil:
+		return cost{}, fmt.Errorf("%s took more than %v", c.words[len(c.words)-1], l.patience)
+	case state == nil:
+		return cost{}, err
+	case !state.Exited() || state.ExitCode() > c.maxStatus || bytes.Contains(output, []byte("\ngoroutine ")):
+		first, _, _ := bytes.Cut(output, []byte("\n"))
+		return cost{}, fmt.Errorf("%w: %.200s", err, first)
 	}
-	state := command.ProcessState
-	c.wall, c.cpu = append(c.wall, wall), append(c.cpu, state.UserTime()+state.SystemTime())
-	c.peak = max(c.peak, peakMemory(state))
-	return nil
+	return cost{seconds(wall.Seconds()), seconds((state.UserTime() + state.SystemTime()).Seconds()), peakMemory(state), output}, nil
 }
 
-// times returns the best and the median of the wall time, then of the CPU time.
-func (c *contender) times() (seconds []float64) {
-	for _, runs := range [][]time.Duration{c.wall, c.cpu} {
-		sorted, n := slices.Sorted(slices.Values(runs)), len(runs)
-		seconds = append(seconds, sorted[0].Seconds(), (sorted[(n-1)/2]+sorted[n/2]).Seconds()/2)
-	}
-	return seconds
-}
-
-// A ratio is a row that compares the times of two contenders.
-type ratio struct{ ours, peer *contender }
-
-func report(w io.Writer, contenders []*contender, ratios ...ratio) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprint(table, "\tbest wall\tmedian wall\tbest CPU\tmedian CPU\tpeak memory\t\n")
-	for _, c := range contenders {
-		fmt.Fprintf(table, "%s\t", c.name)
-		for _, seconds := range c.times() {
-			fmt.Fprintf(table, "%.3f s\t", seconds)
-		}
-		if c.peak == 0 {
-			fmt.Fprint(table, "unknown\t\n")
-		} else {
-			fmt.Fprintf(table, "%.0f MB\t\n", float64(c.peak)/1e6)
-		}
-	}
-	for _, r := range ratios {
-		fmt.Fprintf(table, "%s / %s\t", r.ours.name, r.peer.name)
-		for i, seconds := range r.ours.times() {
-			fmt.Fprintf(table, "%.2f\t", seconds/r.peer.times()[i])
-		}
-		fmt.Fprintln(table)
-	}
-	return table.Flush()
-}
-
-func reportSizes(w io.Writer, certificatePath, sourcePath string) error {
-	certificate, err := os.Stat(certificatePath)
+// write streams an input to its file. On Linux a child's peak memory starts from
+// its parent's, so this process has to stay small.
+func (l *lab) write(name string, generate func(io.Writer) error) error {
+	file, err := os.Create(filepath.Join(l.folder, name))
 	if err != nil {
 		return err
 	}
-	source, err := os.Stat(sourcePath)
+	w := bufio.NewWriter(file)
+	return errors.Join(generate(w), w.Flush(), file.Close())
+}
+
+// compile builds a Go program as go install would, and returns its path.
+func (l *lab) compile(name, source string) (string, error) {
+	binary, err := filepath.Abs(filepath.Join(l.folder, name+".exe")) // a name that every system will run
 	if err != nil {
-		return err
+		return "", err
 	}
-	ours, peer := float64(certificate.Size()), float64(source.Size())
-	_, err = fmt.Fprintf(w, "certificate / source: %.1f MB / %.1f MB = %.2f\n", ours/1e6, peer/1e6, ours/peer)
-	return err
+	if output, err := exec.Command("go", "build", "-o", binary, source).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building %s: %w: %s", name, err, output)
+	}
+	return binary, nil
 }

@@ -5,7 +5,7 @@ import (
 	"syscall"
 )
 
-// peakMemory returns the most memory that a process held, in bytes.
-func peakMemory(state *os.ProcessState) int64 {
-	return 1024 * int64(state.SysUsage().(*syscall.Rusage).Maxrss)
+// peakMemory returns the most memory that a process held.
+func peakMemory(state *os.ProcessState) megabytes {
+	return megabytes(state.SysUsage().(*syscall.Rusage).Maxrss) * 1024 / 1e6
 }

@@ -5,4 +5,4 @@ package main
 import "os"
 
 // peakMemory is measured only on Linux.
-func peakMemory(*os.ProcessState) int64 { return 0 }
+func peakMemory(*os.ProcessState) megabytes { return 0 }
