@@ -1,5 +1,5 @@
-// Package bench generates safe x86 programs that look like a compiler's output,
-// both as typed assembly and as input for GNU as.
+// Package bench generates what the speed command measures: safe x86 programs that
+// look like a compiler's output, and programs that grow in one direction.
 package bench
 
 import (
@@ -15,15 +15,17 @@ type Options struct {
 	// Instructions is the least number of instructions.
 	Instructions int
 	Seed         uint64
-	// Distinct spells every annotation differently. The code stays the same.
+	// Distinct spells every proc's annotation differently. The code stays the same.
 	Distinct bool
+	// Blocks imitates another compiler, which has no procs and no main. It annotates
+	// every label, loops over arrays and lists, and makes few calls.
+	Blocks bool
 }
 
 // A Size says how much was generated.
 type Size struct{ Procs, Instructions int }
 
-// Write generates one program in both renderings. Its procs average about 29
-// instructions, have no loops and call only earlier procs. The last is main.
+// Write generates one program, as typed assembly and as input for GNU as.
 func Write(tal, assembly io.Writer, options Options) (Size, error) {
 	g := &generator{
 		random:   rand.New(rand.NewPCG(options.Seed, 0)),
@@ -32,16 +34,12 @@ func Write(tal, assembly io.Writer, options Options) (Size, error) {
 	}
 	g.tal.WriteString("machine x86\n")
 	g.assembly.WriteString(".intel_syntax noprefix\n.section .note.GNU-stack,\"\",@progbits\n.text\n.globl main\n")
-	for g.instructions < options.Instructions {
-		s, suffix := signature{g.random.IntN(len(records)), 1 + g.random.IntN(3)}, ""
-		if options.Distinct {
-			suffix = fmt.Sprint(len(g.procs))
-		}
-		g.proc(procName(len(g.procs)), s.annotation(suffix), s, pick(g, 0, 0, 0, 0, 1, 1, 2))
-		g.procs = append(g.procs, s)
+	if options.Blocks {
+		g.routines(options.Instructions)
+	} else {
+		g.procedures(options)
 	}
-	g.proc("main", "\n  ensures  { rax[int] }", signature{}, 4)
-	return Size{len(g.procs) + 1, g.instructions}, errors.Join(g.tal.Flush(), g.assembly.Flush())
+	return Size{len(g.procs), g.instructions}, errors.Join(g.tal.Flush(), g.assembly.Flush())
 }
 
 type generator struct {

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/talcheck/tal/semantics/interp"
+	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talcheck/reader"
 )
@@ -106,5 +107,31 @@ func TestWriteReportsErrors(t *testing.T) {
 	r.Close()
 	if _, err := Write(io.Discard, closed, Options{}); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func mustBeSafe(t *testing.T, name, tal string) {
+	t.Helper()
+	program, faults := talcheck.Read(t.Context(), diag.NewSource(name, []byte(tal)))
+	if program != nil {
+		faults, _ = program.Check(t.Context(), talcheck.Options{})
+	}
+	if len(faults) > 0 {
+		t.Errorf("%s: %s", name, faults[0].Message)
+	}
+}
+
+func TestProgramsAreSafe(t *testing.T) {
+	for name, options := range map[string]Options{"calls": {}, "distinct": {Distinct: true}, "blocks": {Blocks: true}} {
+		options.Instructions = 5000
+		tal, _, _ := generate(t, options)
+		mustBeSafe(t, name, tal)
+	}
+	for _, shape := range Shapes() {
+		var tal strings.Builder
+		if err := shape.Write(&tal, 100); err != nil {
+			t.Fatal(err)
+		}
+		mustBeSafe(t, shape.Name, tal.String())
 	}
 }

@@ -27,6 +27,19 @@ type proc struct {
 
 const recordRoom = 24
 
+// procedures emits procs until there are enough instructions, and then main. They
+// average about 29 instructions, have no loops and call only earlier procs.
+func (g *generator) procedures(options Options) {
+	for g.instructions < options.Instructions {
+		s, suffix := signature{g.random.IntN(len(records)), 1 + g.random.IntN(3)}, ""
+		if options.Distinct {
+			suffix = fmt.Sprint(len(g.procs))
+		}
+		g.proc(procName(len(g.procs)), s.annotation(suffix), s, pick(g, 0, 0, 0, 0, 1, 1, 2))
+	}
+	g.proc("main", "\n  ensures  { rax[int] }", signature{}, 4)
+}
+
 func (g *generator) proc(name, annotation string, s signature, calls int) {
 	fmt.Fprintf(g.tal, "\nproc %s%s\n", name, annotation)
 	fmt.Fprintf(g.assembly, "\n%s:\n", name)
@@ -40,6 +53,7 @@ func (g *generator) proc(name, annotation string, s signature, calls int) {
 	p.statements(5 + g.random.IntN(10))
 	p.epilogue()
 	g.tal.WriteString("end\n")
+	g.procs = append(g.procs, s)
 }
 
 func (p *proc) prologue(calls bool) {

@@ -43,6 +43,15 @@ func offsetOf(record []field, i int) (offset int) {
 	return offset
 }
 
+// cellsOf lists the types of a record's fields.
+func cellsOf(record []field) string {
+	var names []string
+	for _, f := range record {
+		names = append(names, f.name)
+	}
+	return strings.Join(names, ", ")
+}
+
 // A signature is a proc's parameters: perhaps a pointer to a record, then some
 // integers. Every proc returns an integer.
 type signature struct{ record, integers int }
@@ -65,11 +74,7 @@ func (s signature) annotation(suffix string) string {
 	binder, ensures := "", "rax[int]"
 	switch {
 	case s.record != 0:
-		var names []string
-		for _, f := range records[s.record] {
-			names = append(names, f.name)
-		}
-		cells := fmt.Sprintf("p%s[%s]", suffix, strings.Join(names, ", "))
+		cells := fmt.Sprintf("p%s[%s]", suffix, cellsOf(records[s.record]))
 		requires = append(append([]string{"rdi[S(p" + suffix + ")]"}, requires...), cells)
 		binder, ensures = " forall p"+suffix+":N.", "rax[int] * "+cells
 	case suffix != "":

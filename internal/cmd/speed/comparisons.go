@@ -12,8 +12,9 @@ const instructions = 1_000_000
 
 func comparisons() []comparison {
 	all := []comparison{
-		text("calls", bench.Options{}, 2, 150),
-		text("distinct", bench.Options{Distinct: true}, 0.25, 0),
+		text("calls", 2, 150),
+		text("blocks", 2, 150),
+		text("distinct", 0.25, 0),
 	}
 	for _, shape := range bench.Shapes() {
 		all = append(all, growth(shape))
@@ -26,17 +27,24 @@ func comparisons() []comparison {
 
 func (l *lab) scaled(size int) int { return int(float64(size) * l.scale) }
 
-// text compares checking a program with assembling it.
-func text(name string, options bench.Options, least float64, most megabytes) comparison {
-	return comparison{"text/" + name, func(l *lab) ([]row, error) {
-		options.Instructions, options.Seed = l.scaled(instructions), 1
-		err := l.write(name+".tal", func(tal io.Writer) error {
-			return l.write(name+".s", func(assembly io.Writer) error {
-				_, err := bench.Write(tal, assembly, options)
-				return err
-			})
+var compilers = map[string]bench.Options{"calls": {}, "blocks": {Blocks: true}, "distinct": {Distinct: true}}
+
+// program writes the output of one of the compilers, as NAME.tal and NAME.s.
+func (l *lab) program(name string) error {
+	options := compilers[name]
+	options.Instructions, options.Seed = l.scaled(instructions), 1
+	return l.write(name+".tal", func(tal io.Writer) error {
+		return l.write(name+".s", func(assembly io.Writer) error {
+			_, err := bench.Write(tal, assembly, options)
+			return err
 		})
-		if err != nil {
+	})
+}
+
+// text compares checking a program with assembling it.
+func text(name string, least float64, most megabytes) comparison {
+	return comparison{"text/" + name, func(l *lab) ([]row, error) {
+		if err := l.program(name); err != nil {
 			return nil, err
 		}
 		costs, err := l.race(l.runs, succeeding(l.talcheck, name+".tal"), succeeding("as", "-o", name+".o", name+".s"))
