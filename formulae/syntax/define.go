@@ -12,10 +12,17 @@ import (
 // any order, and adds them to the scope. It returns those that are new, and at
 // most one error for each.
 func (s *Scope) Define(texts []Text) (defs []*formulae.Def, errs []*Error) {
-	var trees []*definition
+	p := new(parser)
+	var drafts []*draft
 	var unreadable []string
 	for _, text := range texts {
-		if err := new(resolver).try(func() { trees = append(trees, parse[definition](text)) }); err != nil {
+		err := new(resolver).try(func() {
+			c := p.scan(text)
+			d := s.draft(&c)
+			c.close()
+			drafts = append(drafts, d)
+		})
+		if err != nil {
 			errs = append(errs, err)
 			unreadable = append(unreadable, leadingWord(SkipSpace(strings.TrimPrefix(text.Body, "def"))))
 		}
@@ -25,16 +32,33 @@ func (s *Scope) Define(texts []Text) (defs []*formulae.Def, errs []*Error) {
 			s.defs[name] = nil
 		}
 	}
-	defs, more := s.define(trees)
+	defs, more := s.define(drafts)
 	return defs, append(errs, more...)
 }
 
 // A draft is a definition on its way.
 type draft struct {
 	resolver
-	tree *definition
-	def  *formulae.Def
-	err  *Error
+	name   *token
+	params piece[declaration]
+	body   expression
+	def    *formulae.Def
+	err    *Error
+}
+
+// draft takes a definition from the cursor.
+func (s *Scope) draft(c *cursor) *draft {
+	head := definitions.read(c)
+	d := &draft{resolver: resolver{Scope: s, parser: c.parser}, name: head.at(&head.tree.Name)}
+	if params := head.at(&head.tree.Params); params != nil && !params.isEmpty() {
+		inside := c.enter(params)
+		d.params = declarations.whole(&inside)
+	}
+	d.at, d.body = d.name, c.expression()
+	// Until it is known better, and for good if it fails, a body is the one
+	// that its users can least object to.
+	d.def = &formulae.Def{Name: d.name.value, Pos: d.name.pos, Body: formulae.Any, Kind: formulae.KindType}
+	return d
 }
 
 // step does some of the work, unless the draft has failed.
@@ -44,26 +68,21 @@ func (d *draft) step(work func()) {
 	}
 }
 
-func (s *Scope) define(trees []*definition) (defs []*formulae.Def, errs []*Error) {
-	drafts := make([]*draft, len(trees))
-	all := make([]*formulae.Def, len(trees))
-	for i, tree := range trees {
-		// Until it is known better, and for good if it fails, a body is the
-		// one that its users can least object to.
-		all[i] = &formulae.Def{Name: tree.Name.Value, Pos: pos(tree.Name), Body: formulae.Any, Kind: formulae.KindType}
-		d := &draft{resolver: resolver{Scope: s}, tree: tree, def: all[i]}
-		d.step(d.declare)
-		drafts[i] = d
+func (s *Scope) define(drafts []*draft) (defs []*formulae.Def, errs []*Error) {
+	all := make([]*formulae.Def, len(drafts))
+	for i, d := range drafts {
+		all[i] = d.def
+		d.step(d.enroll)
 	}
 	for _, d := range drafts {
-		d.step(func() { d.def.Body = d.formula(d.tree.Body) })
+		d.step(func() { d.def.Body = d.formula(d.body) })
 	}
 
 	graph := newCallGraph(all)
 	graph.inferKinds()
 	for i, call := range graph.negativeRecursion() {
 		drafts[i].step(func() {
-			panic(errorAt(trees[i].Name, NotPositive, `%s recurs to the left of "-o" or inside "[G in F]", by way of %s`,
+			panic(errorAt(drafts[i].name, NotPositive, `%s recurs to the left of "-o" or inside "[G in F]", by way of %s`,
 				Quote(all[i].Name), Quote(call.Def.Name)))
 		})
 	}
@@ -88,20 +107,20 @@ func (s *Scope) define(trees []*definition) (defs []*formulae.Def, errs []*Error
 	return defs, errs
 }
 
-// declare adds the definition's name and parameters to the scope.
-func (d *draft) declare() {
-	name := d.tree.Name
-	if formulae.Reserved(name.Value, formulae.KindFormula) || isReserve(name.Value) || slices.Contains(constructors, name.Value) {
-		panic(errorAt(name, ReservedName, "%s is a keyword, and cannot name a definition", Quote(name.Value)))
+// enroll adds the definition's name and parameters to the scope.
+func (d *draft) enroll() {
+	name := d.name
+	if IsKeyword(name.value) {
+		panic(errorAt(name, ReservedName, "%s is a keyword, and cannot name a definition", Quote(name.value)))
 	}
-	earlier := d.defs[name.Value]
+	earlier := d.defs[name.value]
 	if earlier == nil {
-		d.defs[name.Value] = nil // in case the parameters are faulty
+		d.defs[name.value] = nil // in case the parameters are faulty
 	} else if !slices.Contains(d.dialect.Defs, earlier) {
 		panic(duplicate(name, earlier.Pos))
 	}
-	d.def.Params = d.bind(d.tree.Params)
-	d.defs[name.Value] = cmp.Or(earlier, d.def)
+	d.def.Params = d.declare(d.params)
+	d.defs[name.value] = cmp.Or(earlier, d.def)
 }
 
 // checkRestated lets a program repeat one of its machine's definitions exactly.
@@ -113,6 +132,6 @@ func (d *draft) checkRestated() {
 	if len(known.Params) != len(d.def.Params) ||
 		!formulae.Forall(known.Params, known.Body).Equal(formulae.Forall(d.def.Params, d.def.Body)) {
 		printer := formulae.Printer{Dialect: d.dialect}
-		panic(errorAt(d.tree.Name, Duplicate, "the machine already has a different definition: %s", printer.Def(known)))
+		panic(errorAt(d.name, Duplicate, "the machine already has a different definition: %s", printer.Def(known)))
 	}
 }

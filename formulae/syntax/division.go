@@ -15,13 +15,13 @@ type quotient struct {
 
 func (q quotient) remainder() formulae.Term { return q.dividend.AddTimes(-q.divisor, q.Term()) }
 
-func (r *resolver) divide(at token, dividend, divisor formulae.Term) quotient {
+func (r *resolver) divide(at *token, dividend, divisor formulae.Term) quotient {
 	r.at = at
 	r.need(at, dividend, formulae.KindInteger)
 	k, constant := divisor.Constant()
 	switch {
 	case r.quotients == nil:
-		panic(errorAt(at, WrongKind, "%s may stand only in a comparison; name the result, as in [m == n / 2]", Quote(at.Value)))
+		panic(errorAt(at, WrongKind, "%s may stand only in a comparison; name the result, as in [m == n / 2]", Quote(at.value)))
 	case !constant || k <= 0:
 		panic(errorAt(at, WrongKind, "terms are linear: a divisor must be a positive constant"))
 	case len(*r.quotients) == MaxMonomials:

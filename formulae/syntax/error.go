@@ -41,8 +41,16 @@ const (
 )
 
 // errorAt returns an error about a token.
-func errorAt(t token, fault Fault, format string, args ...any) *Error {
-	return &Error{Fault: fault, Pos: pos(t), End: formulae.Pos(t.Pos.Column), Message: fmt.Sprintf(format, args...)}
+func errorAt(t *token, fault Fault, format string, args ...any) *Error {
+	return &Error{Fault: fault, Pos: t.pos, End: t.end, Message: fmt.Sprintf(format, args...)}
+}
+
+// expected returns the error for a token that stands where something else is due.
+func expected(due string, found *token) *Error {
+	if found.value == "" {
+		return errorAt(found, Malformed, "expected %s, found the end of the text", due)
+	}
+	return errorAt(found, Malformed, "expected %s, found %s", due, Quote(found.value))
 }
 
 // Quote returns a user's word for a message, shortened if it is huge.

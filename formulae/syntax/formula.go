@@ -15,9 +15,9 @@ var connectives = [...]struct {
 	{"*", formulae.OpStar}, {"::", formulae.OpAdjacent},
 }
 
-func (r *resolver) formula(e *expression) *formulae.Formula { return r.connect(e.First, e.Rest, 0) }
+func (r *resolver) formula(e expression) *formulae.Formula { return r.connect(e, 0) }
 
-func (r *resolver) formulae(list []*expression) []*formulae.Formula {
+func (r *resolver) formulae(list []expression) []*formulae.Formula {
 	resolved := make([]*formulae.Formula, len(list))
 	for i, e := range list {
 		resolved[i] = r.formula(e)
@@ -25,93 +25,98 @@ func (r *resolver) formulae(list []*expression) []*formulae.Formula {
 	return resolved
 }
 
+// split returns what comes before the first operator that is one of two, and the rest.
+func (e expression) split(operator, other string) (before, rest expression) {
+	for i := 1; i < len(e); i++ {
+		if value := e[i].operator.value; value == operator || value == other {
+			return e[:i], e[i:]
+		}
+	}
+	return e, nil
+}
+
 // connect resolves operands joined by connectives[level:].
-func (r *resolver) connect(first *operand, rest []*link, level int) *formulae.Formula {
-	if len(rest) == 0 {
-		return r.operand(first)
+func (r *resolver) connect(e expression, level int) *formulae.Formula {
+	if len(e) == 1 {
+		return r.operand(&e[0])
 	}
 	if level == len(connectives) {
-		operator := rest[0].Operator
-		panic(errorAt(operator, WrongKind, "%s joins terms, but a formula is needed here; a cell is written (l+1)[int]", Quote(operator.Value)))
+		operator := e[1].operator
+		panic(errorAt(operator, WrongKind, "%s joins terms, but a formula is needed here; a cell is written (l+1)[int]", Quote(operator.value)))
 	}
 	connective := connectives[level]
-	isConnective := func(l *link) bool { return l.Operator.Value == connective.symbol }
-	end := slices.IndexFunc(rest, isConnective)
-	if end < 0 {
-		return r.connect(first, rest, level+1)
+	first, rest := e.split(connective.symbol, "")
+	if rest == nil {
+		return r.connect(e, level+1)
 	}
-	f := &formulae.Formula{Op: connective.op, Pos: pos(first.start())}
+	f := &formulae.Formula{Op: connective.op, Pos: e.start().pos}
 	if f.Op == formulae.OpWand {
-		f.Parts = []*formulae.Formula{r.connect(first, rest[:end], level+1), r.connect(rest[end].Operand, rest[end+1:], level)}
+		f.Parts = []*formulae.Formula{r.connect(first, level+1), r.connect(rest, level)}
 		return f
 	}
-	for {
+	f.Parts = make([]*formulae.Formula, 0, min(len(e), 16))
+	for ; first != nil; first, rest = rest.split(connective.symbol, "") {
 		// l[a, b] and [a < b < c] stand for their parts, without parentheses.
-		part := r.connect(first, rest[:end], level+1)
-		if a := first.only(); part.Op == f.Op && (a == nil || a.Other != nil && a.Other.Fact != nil) {
+		part := r.connect(first, level+1)
+		if o := &first[0]; part.Op == f.Op && (!o.isAtom() || o.start().isFact()) {
 			f.Parts = append(f.Parts, part.Parts...)
 		} else {
 			f.Parts = append(f.Parts, part)
 		}
-		if end == len(rest) {
-			return f
-		}
-		first, rest = rest[end].Operand, rest[end+1:]
-		if end = slices.IndexFunc(rest, isConnective); end < 0 {
-			end = len(rest)
-		}
 	}
+	return f
 }
 
-func (r *resolver) operand(o *operand) *formulae.Formula {
+func (r *resolver) operand(o *link) *formulae.Formula {
 	at := o.start()
 	var f *formulae.Formula
-	switch a := o.only(); {
-	case o.Contents != nil && !o.Negated:
-		f = r.container(needAddress(at, r.path(o.Path)), o.Contents)
-	case a == nil || at.Type == number && at.Value != "0" && at.Value != "1":
+	switch contents := o.at(&o.tree.Contents); {
+	case contents != nil && !o.tree.Negated:
+		f = r.container(needAddress(at, r.path(o)), r.list(contents))
+	case at.class == forallKeyword:
+		f = formulae.Forall(r.bound(o.tokens, o.tree.Binder.Variables, o.body))
+	case at.class == existsKeyword:
+		f = formulae.Exists(r.bound(o.tokens, o.tree.Binder.Variables, o.body))
+	case at.class == codeKeyword:
+		f = r.code(piece[codeType]{o.tree.Code, o.tokens})
+	case !o.isAtom() || at.class == number && at.value != "0" && at.value != "1":
 		panic(errorAt(at, WrongKind, "this is a term, but a formula is needed here; the type of exactly e is S(e)"))
-	case a.Other == nil:
-		f = r.named(a)
-	case a.Other.Group != nil:
-		return r.formula(a.Other.Group)
-	case a.Other.Fact != nil:
-		f = r.fact(a.Other.Fact, a.Other.Comparisons)
-	case a.Other.Code != nil:
-		f = r.code(a.Other.Code)
-	case a.Other.Binder == "forall":
-		f = formulae.Forall(r.bound(a.Other.Variables, a.Other.Body))
-	case a.Other.Binder == "exists":
-		f = formulae.Exists(r.bound(a.Other.Variables, a.Other.Body))
-	case at.Value == "0":
+	case at.isWord():
+		f = r.named(o.atom(0))
+	case at.isGroup():
+		return r.formula(r.within(at))
+	case at.isFact():
+		f = r.fact(r.comparands(at))
+	case at.value == "0":
 		f = &formulae.Formula{Op: formulae.OpFalse}
 	default:
 		f = &formulae.Formula{Op: formulae.OpEmp}
 	}
-	f.Pos = pos(at)
+	f.Pos = at.pos
 	return f
 }
 
 // bound resolves body in the scope of some new variables.
-func (r *resolver) bound(declared []*variable, body *expression) ([]*formulae.Var, *formulae.Formula) {
+func (r *resolver) bound(tokens []token, declared []*variable, body expression) ([]*formulae.Var, *formulae.Formula) {
 	outer := r.Scope
-	vars := r.bind(declared)
+	vars := r.bind(tokens, declared)
 	f := r.formula(body)
 	r.Scope = outer
 	return vars, f
 }
 
-func (r *resolver) code(tree *codeType) *formulae.Formula {
-	f := formulae.Code(formulae.Exists(r.bound(tree.Variables, tree.Body)))
+func (r *resolver) code(p piece[codeType]) *formulae.Formula {
+	body := r.within(p.at(&p.tree.Body))
+	f := formulae.Code(formulae.Exists(r.bound(p.tokens, p.tree.Variables, body)))
 	r.later = append(r.later, func() {
-		r.at = tree.Body.start()
+		r.at = body.start()
 		f.Parts[0] = r.filler.Precondition(f.Body())
 	})
 	return f
 }
 
 // container resolves place[F], or the neighbouring cells place[a, b, ...].
-func (r *resolver) container(place formulae.Term, contents []*expression) *formulae.Formula {
+func (r *resolver) container(place formulae.Term, contents []expression) *formulae.Formula {
 	if len(contents) == 1 {
 		f := r.formula(contents[0])
 		r.checkRegister(contents[0].start(), place, f)
@@ -131,7 +136,7 @@ func (r *resolver) container(place formulae.Term, contents []*expression) *formu
 	return formulae.In(enclosing, formulae.Adjacent(cells...))
 }
 
-func (r *resolver) checkRegister(at token, place formulae.Term, content *formulae.Formula) {
+func (r *resolver) checkRegister(at *token, place formulae.Term, content *formulae.Formula) {
 	if place.Kind() == formulae.KindName && place.Head().Register != 0 && mayBeNarrow(content) {
 		panic(errorAt(at, WrongKind, "a register holds a whole word, not a narrow cell; use int or char"))
 	}
@@ -146,7 +151,7 @@ func mayBeNarrow(f *formulae.Formula) bool {
 }
 
 // cell resolves a type or a narrow cell.
-func (r *resolver) cell(e *expression) *formulae.Formula {
+func (r *resolver) cell(e expression) *formulae.Formula {
 	f := r.formula(e)
 	r.later = append(r.later, func() {
 		if !f.IsCell() {
@@ -157,7 +162,7 @@ func (r *resolver) cell(e *expression) *formulae.Formula {
 }
 
 // argument resolves what a variable of the kind is to stand for.
-func (r *resolver) argument(e *expression, kind formulae.Kind) formulae.Arg {
+func (r *resolver) argument(e expression, kind formulae.Kind) formulae.Arg {
 	if kind.IsTerm() {
 		return formulae.Arg{Term: r.termOfKind(e, kind)}
 	}

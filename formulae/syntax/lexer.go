@@ -1,195 +1,79 @@
 package syntax
 
 import (
-	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"github.com/talcheck/tal/formulae"
 )
 
-// The limits of one formula or declaration.
-const (
-	MaxDepth     = 1000      // of brackets, binders, wands and paths together
-	MaxTokens    = 4_000_000 // participle keeps them all
-	MaxOperators = 999_999   // and commas; participle repeats no more often
-	MaxDigits    = 64        // of a number
-	MaxMonomials = 100       // distinct variables in a sum
-)
-
-// A token's value is its ASCII spelling. Its Pos.Offset and Pos.Column hold the
-// [formulae.Pos] of its start and of its end.
-type token = lexer.Token
-
-func pos(t token) formulae.Pos { return formulae.Pos(t.Pos.Offset) }
-
-const (
-	word lexer.TokenType = iota + 1
-	keyword
-	number
-	infix
-	relation
-	punctuation
-	// A bracket that starts a line, outside all others, attaches to nothing
-	// before it. That ends a definition which a sequent follows.
-	detached
-)
-
-// vocabulary names the token types for participle, which is never given a reader.
-type vocabulary struct{}
-
-func (vocabulary) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{
-		"EOF": lexer.EOF, "Word": word, "Keyword": keyword, "Number": number,
-		"Infix": infix, "Relation": relation, "Punct": punctuation,
-	}
+// A token is a word or a symbol.
+type token struct {
+	value    string // its ASCII spelling
+	pos, end formulae.Pos
+	class    class
+	inside   []token // of an opening bracket, with the closing one last
 }
 
-func (vocabulary) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
-	text, err := io.ReadAll(r)
-	return &scanner{Text: Text{Pos: 1, Body: string(text)}}, err
-}
-
-// symbols lists each symbol before its prefixes.
-var symbols = [...]struct {
+type symbol struct {
 	written, value string
-	class          lexer.TokenType
-}{
-	{"[", "[", punctuation}, {"]", "]", punctuation}, {"(", "(", punctuation}, {")", ")", punctuation},
-	{"*", "*", infix}, {",", ",", punctuation}, {".", ".", punctuation},
-	{"::", "::", infix}, {":", ":", punctuation}, {"{", "{", punctuation}, {"}", "}", punctuation},
-	{"+", "+", infix}, {"-", "-", infix}, {"&", "&", infix}, {"/", "/", infix}, {"%", "%", infix},
-	{"||", "||", punctuation}, {"|-", "|-", punctuation}, {"|", "|", infix},
-	{"==", "==", relation}, {"=", "=", punctuation}, {"!=", "!=", relation},
+	class          class
+}
+
+// symbols lists those that start alike together, and each before its prefixes.
+var symbols = [...]symbol{
+	{"(", "(", parens}, {"[", "[", brackets}, {"{", "{", braces},
+	{")", ")", closing}, {"]", "]", closing}, {"}", "}", closing},
+	{",", ",", comma}, {".", ".", dot}, {"::", "::", infix}, {":", ":", colon},
+	{"*", "*", infix}, {"+", "+", infix}, {"-", "-", minus}, {"&", "&", infix}, {"/", "/", infix}, {"%", "%", infix},
+	{"||", "||", bars}, {"|-", "|-", turnstile}, {"|", "|", infix},
+	{"==", "==", relation}, {"=", "=", equals}, {"!=", "!=", relation},
 	{"<=", "<=", relation}, {"<", "<", relation}, {">=", ">=", relation}, {">", ">", relation},
 	{"⊗", "*", infix}, {"∘", "::", infix}, {"⊕", "|", infix}, {"⊸", "-o", infix},
-	{"∀", "forall", keyword}, {"∃", "exists", keyword}, {"⊤", "top", word},
-	{"⊢", "|-", punctuation}, {"‖", "||", punctuation},
+	{"∀", "forall", forallKeyword}, {"∃", "exists", existsKeyword}, {"⊤", "top", word},
+	{"⊢", "|-", turnstile}, {"‖", "||", bars},
 	{"≠", "!=", relation}, {"≤", "<=", relation}, {"≥", ">=", relation},
 }
 
-var reserves = [...][2]string{{"more<", "more<"}, {"more>", "more>"}, {"more←", "more<"}, {"more→", "more>"}}
+var reserves = [...]symbol{{"more<", "more<", word}, {"more>", "more>", word}, {"more←", "more<", word}, {"more→", "more>", word}}
 
-// A scanner makes tokens, matches brackets and enforces the limits.
-type scanner struct {
-	Text
-	offset, count int
-	operators     int
-	last          token
-	open          []bracket
-	depth         int // of the brackets, and of the binders and wands within them
-	steps         int // in the current path
-}
+// By its first byte, where in symbols to look for one; and the ASCII bytes of names.
+var firstSymbol, inName = func() (first [256]uint8, inName [256]bool) {
+	for i := len(symbols) - 1; i >= 0; i-- {
+		first[symbols[i].written[0]] = uint8(i)
+	}
+	for b := range utf8.RuneSelf {
+		inName[b] = formulae.ContinuesName(rune(b))
+	}
+	return first, inName
+}()
 
-type bracket struct {
-	token
-	depth, steps int // outside it
-}
-
-func (s *scanner) Next() (token, error) {
-	rest := SkipSpace(s.Body[s.offset:])
-	start := len(s.Body) - len(rest)
-	if rest == "" {
-		if len(s.open) > 0 {
-			t := s.open[len(s.open)-1].token
-			return t, errorAt(t, Malformed, "this %s is never closed", Quote(t.Value))
-		}
-		return lexer.EOFToken(lexer.Position{Offset: int(s.Pos) + s.offset}), nil
-	}
-	class, value, length := firstToken(rest)
-	if len(s.open) == 0 && (value == "(" || value == "[") && strings.Contains(s.Body[s.offset:start], "\n") {
-		class = detached
-	}
-	s.offset = start + length
-	t := token{Type: class, Value: value, Pos: lexer.Position{Offset: int(s.Pos) + start, Column: int(s.Pos) + s.offset}}
-	if s.Pinned {
-		t.Pos = lexer.Position{Offset: int(s.Pos), Column: int(s.Pos) + 1}
-	}
-	if class == infix || class == relation || value == "," {
-		s.operators++
-	}
-	switch s.count++; {
-	case class == 0:
-		return t, errorAt(t, Malformed, "unexpected character %s", Quote(value))
-	case class == number && length > MaxDigits:
-		return t, errorAt(t, TooLarge, "a number has more than %d digits", MaxDigits)
-	case s.count > MaxTokens || s.operators > MaxOperators:
-		return t, errorAt(t, TooLarge, "a formula has more than %d tokens or %d operators", MaxTokens, MaxOperators)
-	}
-	return t, s.nest(t)
-}
-
-func (s *scanner) nest(t token) error {
-	if t.Value != "." && t.Value != "[" && s.last.Value != "." {
-		s.steps = 0
-	}
-	afterCode := s.last.Value == "code"
-	s.last = t
-	switch t.Value {
-	case "(", "[", "{":
-		s.open = append(s.open, bracket{t, s.depth, s.steps})
-		s.depth += s.steps + 1
-		s.steps = 0
-	case ")", "]", "}":
-		if len(s.open) == 0 {
-			return errorAt(t, Malformed, "this %s closes nothing", Quote(t.Value))
-		}
-		b := s.open[len(s.open)-1]
-		if due := ")]}"[strings.Index("([{", b.Value):][:1]; t.Value != due {
-			return errorAt(t, Malformed, "expected %s before %s", Quote(due), Quote(t.Value))
-		}
-		s.open, s.depth, s.steps = s.open[:len(s.open)-1], b.depth, b.steps
-	case "def":
-		if len(s.open) == 0 {
-			s.depth = 0
-		}
-	case "forall", "exists", "-o":
-		if !afterCode { // that binder ends with its braces, which count
-			s.depth++
-		}
-	case ".":
-		s.steps++
-	}
-	if s.depth+s.steps > MaxDepth {
-		return errorAt(t, TooDeep, "a formula nests more than %d deep", MaxDepth)
-	}
-	return nil
-}
-
-// firstToken finds the token that text starts with. Class 0 is a stray character.
-func firstToken(text string) (class lexer.TokenType, value string, length int) {
+// firstToken finds the token that text starts with. A stray character has length 0.
+func firstToken(text string) (c class, value string, length int) {
 	first, size := utf8.DecodeRuneInString(text)
-	if isDigit(first) {
+	candidates := symbols[firstSymbol[text[0]]:]
+	switch {
+	case '0' <= first && first <= '9':
 		digits := leadingWord(text)
 		return number, digits, len(digits)
-	}
-	if formulae.StartsName(first) {
+	case inName[text[0]] && first != '\'' || size > 1 && formulae.StartsName(first):
 		name := leadingWord(text)
-		switch name {
-		case "forall", "exists", "code", "in", "def":
-			return keyword, name, len(name)
-		case "more":
-			for _, reserve := range reserves {
-				if strings.HasPrefix(text, reserve[0]) {
-					return word, reserve[1], len(reserve[0])
-				}
-			}
+		if name != "more" {
+			return classOfWord(name), name, len(name)
 		}
-		return word, name, len(name)
-	}
-	// In (l-o)[int], o is a variable.
-	if first == '-' && leadingWord(text[1:]) == "o" && startsFormula(SkipSpace(text[2:])) {
+		c, value, length, candidates = word, name, len(name), reserves[:]
+	case first == '-' && leadingWord(text[1:]) == "o" && startsFormula(SkipSpace(text[2:])): // in (l-o)[int], o is a variable
 		return infix, "-o", 2
+	default:
+		value = text[:size]
 	}
-	for i := range symbols {
-		if symbol := &symbols[i]; symbol.written[0] == text[0] && strings.HasPrefix(text, symbol.written) {
-			return symbol.class, symbol.value, len(symbol.written)
+	for i := range candidates {
+		if s := &candidates[i]; s.written[0] == text[0] && (len(s.written) == 1 || strings.HasPrefix(text, s.written)) {
+			return s.class, s.value, len(s.written)
 		}
 	}
-	return 0, text[:size], size
+	return c, value, length
 }
 
 func startsFormula(text string) bool {
@@ -197,19 +81,34 @@ func startsFormula(text string) bool {
 	return formulae.ContinuesName(first) || strings.ContainsRune("([∀∃⊤", first)
 }
 
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }
-
 func leadingWord(text string) string {
-	return text[:len(text)-len(strings.TrimLeftFunc(text, formulae.ContinuesName))]
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return text[:len(text)-len(strings.TrimLeftFunc(text[i:], formulae.ContinuesName))]
+		} else if !inName[text[i]] {
+			return text[:i]
+		}
+	}
+	return text
 }
 
 // SkipSpace returns text without its leading space, line breaks and comments.
 func SkipSpace(text string) string {
-	for {
-		text = strings.TrimLeftFunc(text, unicode.IsSpace)
-		if !strings.HasPrefix(text, ";") && !strings.HasPrefix(text, "//") {
+	for text != "" {
+		switch b := text[0]; {
+		case b == ' ' || '\t' <= b && b <= '\r':
+			text = text[1:]
+		case b == ';' || b == '/' && strings.HasPrefix(text, "//"):
+			_, text, _ = strings.Cut(text, "\n")
+		case b < utf8.RuneSelf:
 			return text
+		default:
+			r, size := utf8.DecodeRuneInString(text)
+			if !unicode.IsSpace(r) {
+				return text
+			}
+			text = text[size:]
 		}
-		_, text, _ = strings.Cut(text, "\n")
 	}
+	return text
 }

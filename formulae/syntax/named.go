@@ -23,14 +23,14 @@ var constructors = []string{"S", "ref", "junk", "array"}
 func isReserve(name string) bool { return name == "more<" || name == "more>" }
 
 // named resolves a keyword, a variable or a call, into a new node.
-func (r *resolver) named(a *atom) *formulae.Formula {
-	name, scope := a.Start.Value, r.Scope
+func (r *resolver) named(a atom) *formulae.Formula {
+	name, scope := a.value, r.Scope
 	v := r.variable(name, false)
-	r.notes.note(a.Start, FormulaName, v, r.defs[name])
+	r.notes.note(a.token, FormulaName, v, r.defs[name])
 	if constant, ok := constants[name]; ok {
 		return r.constant(a, *constant)
 	}
-	if v != nil && !a.Called {
+	if v != nil && a.call == nil {
 		return formulae.Variable(v)
 	}
 	if f := r.constructed(a); f != nil {
@@ -39,57 +39,58 @@ func (r *resolver) named(a *atom) *formulae.Formula {
 	if def, ok := r.defs[name]; ok {
 		return r.call(a, def)
 	}
-	if implied := r.implied[name].Formula; v == nil && implied != nil && !a.Called {
+	if implied := r.implied[name].Formula; v == nil && implied != nil && a.call == nil {
 		f := *implied
 		return &f
 	}
 	if v != nil {
-		panic(errorAt(a.Start, WrongArguments, "the variable %s takes no arguments", Quote(name)))
+		panic(errorAt(a.token, WrongArguments, "the variable %s takes no arguments", Quote(name)))
 	}
-	if t, ok := scope.term(name); ok && !a.Called {
-		panic(errorAt(a.Start, WrongKind, "%s is %s, but a type or a formula is needed here; the type of exactly e is S(e)", Quote(name), kindNames[t.Kind()]))
+	if t, ok := scope.term(name); ok && a.call == nil {
+		panic(errorAt(a.token, WrongKind, "%s is %s, but a type or a formula is needed here; the type of exactly e is S(e)", Quote(name), kindNames[t.Kind()]))
 	}
-	panic(unknown(a.Start, "there is no type, formula or definition %s", func() []string { return scope.candidates(false) }))
+	panic(unknown(a.token, "there is no type, formula or definition %s", func() []string { return scope.candidates(false) }))
 }
 
-func (r *resolver) constant(a *atom, f formulae.Formula) *formulae.Formula {
+func (r *resolver) constant(a atom, f formulae.Formula) *formulae.Formula {
 	switch {
 	case f.Op == formulae.OpNarrow && r.dialect.Word != 8:
-		panic(errorAt(a.Start, WrongKind, "%s is a narrow cell, and only machines whose places are bytes have those", Quote(a.Start.Value)))
-	case !a.Called:
+		panic(errorAt(a.token, WrongKind, "%s is a narrow cell, and only machines whose places are bytes have those", Quote(a.value)))
+	case a.call == nil:
 	case f.Op == formulae.OpNarrow:
-		f.Op, f.Term = formulae.OpNarrowIs, r.termOfKind(arguments(a, 1)[0], formulae.KindInteger)
+		f.Op, f.Term = formulae.OpNarrowIs, r.termOfKind(r.arguments(a, 1)[0], formulae.KindInteger)
 	case f.Op == formulae.OpMoreDown:
-		return formulae.In(r.address(arguments(a, 1)[0]), formulae.Below)
+		return formulae.In(r.address(r.arguments(a, 1)[0]), formulae.Below)
 	case f.Op == formulae.OpMoreUp:
-		return formulae.In(r.address(arguments(a, 1)[0]), formulae.Above)
+		return formulae.In(r.address(r.arguments(a, 1)[0]), formulae.Above)
 	default:
-		panic(errorAt(a.Start, WrongArguments, "%s takes no arguments", Quote(a.Start.Value)))
+		panic(errorAt(a.token, WrongArguments, "%s takes no arguments", Quote(a.value)))
 	}
 	return &f
 }
 
 // constructed resolves a use of one of the constructors, or returns nil.
-func (r *resolver) constructed(a *atom) *formulae.Formula {
-	switch a.Start.Value {
+func (r *resolver) constructed(a atom) *formulae.Formula {
+	switch a.value {
 	case "S":
-		return formulae.Single(r.term(arguments(a, 1)[0]))
+		return formulae.Single(r.term(r.arguments(a, 1)[0]))
 	case "junk":
-		args := arguments(a, 2)
+		args := r.arguments(a, 2)
 		return formulae.In(r.address(args[0]), formulae.Junk(r.termOfKind(args[1], formulae.KindInteger)))
 	case "array":
-		args := arguments(a, 3)
+		args := r.arguments(a, 3)
 		return formulae.In(r.address(args[0]), formulae.Array(r.termOfKind(args[1], formulae.KindInteger), r.cell(args[2])))
 	case "ref":
-		if len(a.Arguments) < 2 {
-			panic(errorAt(a.Start, WrongArguments, `"ref" takes a region and at least one type`))
+		args := r.given(a)
+		if len(args) < 2 {
+			panic(errorAt(a.token, WrongArguments, `"ref" takes a region and at least one type`))
 		}
-		return r.ref(r.termOfKind(a.Arguments[0], formulae.KindName), a.Arguments[1:])
+		return r.ref(r.termOfKind(args[0], formulae.KindName), args[1:])
 	}
 	return nil
 }
 
-func (r *resolver) ref(region formulae.Term, fields []*expression) *formulae.Formula {
+func (r *resolver) ref(region formulae.Term, fields []expression) *formulae.Formula {
 	f := &formulae.Formula{Op: formulae.OpRef, Term: region}
 	for _, e := range fields {
 		f.Parts = append(f.Parts, r.argument(e, formulae.KindType).Formula)
@@ -97,25 +98,34 @@ func (r *resolver) ref(region formulae.Term, fields []*expression) *formulae.For
 	return f
 }
 
-func (r *resolver) call(a *atom, def *formulae.Def) *formulae.Formula {
+func (r *resolver) call(a atom, def *formulae.Def) *formulae.Formula {
 	if def == nil {
-		panic(errorAt(a.Start, Echo, "the definition of %s is faulty", Quote(a.Start.Value)))
+		panic(errorAt(a.token, Echo, "the definition of %s is faulty", Quote(a.value)))
 	}
 	args := make([]formulae.Arg, len(def.Params))
-	for i, e := range arguments(a, len(args)) {
+	for i, e := range r.arguments(a, len(args)) {
 		args[i] = r.argument(e, def.Params[i].Kind)
 	}
 	return formulae.Call(def, args...)
 }
 
+// given returns the arguments that a word is called with.
+func (r *resolver) given(a atom) []expression {
+	if a.call == nil || a.call.isEmpty() {
+		return nil
+	}
+	return r.list(a.call)
+}
+
 // arguments returns the arguments of a call that must have n.
-func arguments(a *atom, n int) []*expression {
-	if len(a.Arguments) == n {
-		return a.Arguments
+func (r *resolver) arguments(a atom, n int) []expression {
+	args := r.given(a)
+	if len(args) == n {
+		return args
 	}
 	due := fmt.Sprint(n, " arguments")
 	if n == 1 {
 		due = strings.TrimSuffix(due, "s")
 	}
-	panic(errorAt(a.Start, WrongArguments, "%s takes %s, not %d", Quote(a.Start.Value), due, len(a.Arguments)))
+	panic(errorAt(a.token, WrongArguments, "%s takes %s, not %d", Quote(a.value), due, len(args)))
 }

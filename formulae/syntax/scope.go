@@ -14,7 +14,8 @@ import (
 type Scope struct {
 	*globals
 	outer *Scope
-	vars  map[string]*formulae.Var
+	vars  []*formulae.Var
+	index map[string]*formulae.Var // of vars, if they are many
 	// implied names count only where nothing else has the name.
 	implied map[string]formulae.Arg
 }
@@ -52,7 +53,24 @@ func newOpenScope(dialect *formulae.Dialect) *Scope {
 
 // Bind returns s with more variables.
 func (s *Scope) Bind(vars []*formulae.Var) *Scope {
-	return &Scope{globals: s.globals, outer: s, vars: byName(vars), implied: s.implied}
+	inner := &Scope{globals: s.globals, outer: s, vars: vars, implied: s.implied}
+	if len(vars) > 12 {
+		inner.index = byName(vars)
+	}
+	return inner
+}
+
+// own returns the last variable of that name that s itself binds, or nil.
+func (s *Scope) own(name string) *formulae.Var {
+	if s.index != nil {
+		return s.index[name]
+	}
+	for _, v := range slices.Backward(s.vars) {
+		if v.Name == name {
+			return v
+		}
+	}
+	return nil
 }
 
 // Imply returns s with names that every declaration shadows, even an outer one.
@@ -69,7 +87,7 @@ func (s *Scope) IsRegister(name string) bool { return s.registers[strings.ToLowe
 // variable returns the innermost variable of that name and sort, or nil.
 func (s *Scope) variable(name string, isTerm bool) *formulae.Var {
 	for ; s != nil; s = s.outer {
-		if v := s.vars[name]; v != nil && v.Kind.IsTerm() == isTerm {
+		if v := s.own(name); v != nil && v.Kind.IsTerm() == isTerm {
 			return v
 		}
 	}
@@ -104,9 +122,9 @@ func (s *Scope) candidates(isTerm bool) []string {
 		}
 	}
 	for ; s != nil; s = s.outer {
-		for name, v := range s.vars {
+		for _, v := range s.vars {
 			if v.Kind.IsTerm() == isTerm {
-				list = append(list, name)
+				list = append(list, v.Name)
 			}
 		}
 	}
@@ -114,40 +132,49 @@ func (s *Scope) candidates(isTerm bool) []string {
 }
 
 // bind declares variables, and enters their scope.
-func (r *resolver) bind(declared []*variable) []*formulae.Var {
+func (r *resolver) bind(tokens []token, declared []*variable) []*formulae.Var {
 	if len(declared) == 0 {
 		return nil
 	}
 	vars := make([]*formulae.Var, len(declared))
+	p := piece[variable]{tokens: tokens}
 	var kind formulae.Kind
 	for i, d := range slices.Backward(declared) {
-		name := d.Name.Value
-		if d.Kind.Value != "" {
-			k := strings.Index("NPITF", d.Kind.Value)
-			if k < 0 || len(d.Kind.Value) > 1 {
-				panic(errorAt(d.Kind, WrongKind, "%s is not a kind: the kinds are N, P, I, T and F", Quote(d.Kind.Value)))
+		name := p.at(&d.Name)
+		if letter := p.at(&d.Kind); letter != nil {
+			k := strings.Index("NPITF", letter.value)
+			if k < 0 || len(letter.value) > 1 {
+				panic(errorAt(letter, WrongKind, "%s is not a kind: the kinds are N, P, I, T and F", Quote(letter.value)))
 			}
 			kind = formulae.Kind(k)
 		} else if i == len(declared)-1 {
-			panic(errorAt(d.Name, Malformed, "%s needs a kind: one of :N, :P, :I, :T and :F", Quote(name)))
+			panic(errorAt(name, Malformed, "%s needs a kind: one of :N, :P, :I, :T and :F", Quote(name.value)))
 		}
-		if r.IsRegister(name) {
-			panic(errorAt(d.Name, ReservedName, "%s is a register, and cannot name a variable", Quote(name)))
+		if r.IsRegister(name.value) {
+			panic(errorAt(name, ReservedName, "%s is a register, and cannot name a variable", Quote(name.value)))
 		}
-		if formulae.Reserved(name, kind) || isReserve(name) {
-			panic(errorAt(d.Name, ReservedName, "%s is a keyword, and cannot name a variable of kind %v", Quote(name), kind))
+		if formulae.Reserved(name.value, kind) || isReserve(name.value) {
+			panic(errorAt(name, ReservedName, "%s is a keyword, and cannot name a variable of kind %v", Quote(name.value), kind))
 		}
-		vars[i] = formulae.NewVar(name, kind)
+		vars[i] = formulae.NewVar(name.value, kind)
 		vars[i].Index = int32(i)
-		r.notes.declare(d.Name, vars[i])
+		r.notes.declare(name, vars[i])
 	}
 	r.Scope = r.Bind(vars)
 	for i, v := range vars {
-		if last := r.vars[v.Name]; last != v {
-			panic(duplicate(declared[last.Index].Name, pos(declared[i].Name)))
+		if last := r.own(v.Name); last != v {
+			panic(duplicate(p.at(&declared[last.Index].Name), p.at(&declared[i].Name).pos))
 		}
 	}
 	return vars
+}
+
+// declare binds the variables of a declaration, which may be missing.
+func (r *resolver) declare(p piece[declaration]) []*formulae.Var {
+	if p.tree == nil {
+		return nil
+	}
+	return r.bind(p.tokens, p.tree.Variables)
 }
 
 func byName(vars []*formulae.Var) map[string]*formulae.Var {
@@ -160,14 +187,14 @@ func byName(vars []*formulae.Var) map[string]*formulae.Var {
 
 func names[V any](named map[string]V) []string { return slices.Collect(maps.Keys(named)) }
 
-func unknown(name token, format string, candidates func() []string) *Error {
-	err := errorAt(name, UnknownName, format, Quote(name.Value))
-	err.Word, err.Candidates = name.Value, candidates
+func unknown(name *token, format string, candidates func() []string) *Error {
+	err := errorAt(name, UnknownName, format, Quote(name.value))
+	err.Word, err.Candidates = name.value, candidates
 	return err
 }
 
-func duplicate(name token, earlier formulae.Pos) *Error {
-	err := errorAt(name, Duplicate, "%s is declared twice", Quote(name.Value))
+func duplicate(name *token, earlier formulae.Pos) *Error {
+	err := errorAt(name, Duplicate, "%s is declared twice", Quote(name.value))
 	err.Earlier = earlier
 	return err
 }

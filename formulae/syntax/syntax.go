@@ -26,23 +26,28 @@ func ParseFormula(dialect *formulae.Dialect, text string, vars ...*formulae.Var)
 // constant atoms.
 func ParseSequent(dialect *formulae.Dialect, text string) (formulae.Sequent, error) {
 	scope := newOpenScope(dialect)
-	return resolve(scope, Text{Pos: 1, Body: text}, func(r *resolver, tree *problem) formulae.Sequent {
-		if _, errs := scope.define(tree.Definitions); len(errs) > 0 {
+	return resolve(scope, Text{Pos: 1, Body: text}, func(r *resolver, c *cursor) formulae.Sequent {
+		var drafts []*draft
+		for c.at(defKeyword) {
+			drafts = append(drafts, scope.draft(c))
+		}
+		context, left, right := c.sequent()
+		if _, errs := scope.define(drafts); len(errs) > 0 {
 			panic(errs[0])
 		}
-		return r.sequent(tree.Sequent)
+		return r.sequent(context, left, right)
 	})
 }
 
 // Formula reads a formula.
 func (s *Scope) Formula(text Text) (*formulae.Formula, error) {
-	return resolve(s, text, (*resolver).formula)
+	return resolve(s, text, func(r *resolver, c *cursor) *formulae.Formula { return r.formula(c.last()) })
 }
 
 // CodeType reads "forall x:K. { F }" or "{ F }", and fills in its registers.
 func (s *Scope) CodeType(text Text) (*formulae.Formula, error) {
-	return resolve(s, text, func(r *resolver, tree *codeType) *formulae.Formula {
-		f := r.code(tree)
+	return resolve(s, text, func(r *resolver, c *cursor) *formulae.Formula {
+		f := r.code(codeTypes.whole(c))
 		f.Pos = text.Pos
 		return f
 	})
@@ -57,8 +62,10 @@ type Lemma struct {
 
 // Lemma reads a lemma.
 func (s *Scope) Lemma(text Text) (Lemma, error) {
-	return resolve(s, text, func(r *resolver, tree *lemma) Lemma {
-		return Lemma{tree.Name.Value, pos(tree.Name), r.sequent(tree.Sequent)}
+	return resolve(s, text, func(r *resolver, c *cursor) Lemma {
+		head := lemmas.read(c)
+		name := head.at(&head.tree.Name)
+		return Lemma{name.value, name.pos, r.sequent(c.sequent())}
 	})
 }
 
@@ -72,19 +79,32 @@ type Signature struct {
 
 // Signature reads what follows the name of a proc.
 func (s *Scope) Signature(text Text) (Signature, error) {
-	return resolve(s, text, func(r *resolver, tree *signature) Signature {
-		vars := r.bind(tree.Variables)
-		return Signature{vars, formulae.Star(r.formulae(tree.Requires)...), formulae.Star(r.formulae(tree.Ensures)...), r.stackSize(tree.Stack)}
+	return resolve(s, text, func(r *resolver, c *cursor) Signature {
+		header := signatures.whole(c)
+		vars := r.bind(header.tokens, header.tree.Variables)
+		var requires, ensures []*formulae.Formula
+		var stack []expression
+		for _, clause := range header.tree.Clauses {
+			switch body := r.within(header.at(&clause.Body)); header.at(&clause.Keyword).class {
+			case requiresWord:
+				requires = append(requires, r.formula(body))
+			case ensuresWord:
+				ensures = append(ensures, r.formula(body))
+			case stackWord:
+				stack = append(stack, body)
+			}
+		}
+		return Signature{vars, formulae.Star(requires...), formulae.Star(ensures...), r.stackSize(stack)}
 	})
 }
 
-func (r *resolver) stackSize(clauses []*expression) *formulae.Term {
+func (r *resolver) stackSize(clauses []expression) *formulae.Term {
 	if clauses == nil {
 		return nil
 	}
 	var size formulae.Term
 	for _, clause := range clauses {
-		size = size.Add(r.termOfKind(clause, formulae.KindInteger))
+		size = r.add(clause.start(), size, r.termOfKind(clause, formulae.KindInteger))
 	}
 	size.Times(-1) // so that an overflow is found here
 	return &size
@@ -99,80 +119,46 @@ type Witness struct {
 // Witnesses reads "with x = ..., y = ..." for some of vars. Of two variables
 // with one name, the later is meant.
 func (s *Scope) Witnesses(text Text, vars []*formulae.Var) ([]Witness, error) {
-	return resolve(s, text, func(r *resolver, tree *witnesses) (list []Witness) {
-		target, given := byName(vars), map[string]formulae.Pos{}
-		for _, w := range tree.List {
-			v := target[w.Name.Value]
+	return resolve(s, text, func(r *resolver, c *cursor) (list []Witness) {
+		target, given := s.Bind(vars), map[string]formulae.Pos{}
+		c.expect("with")
+		for more := true; more; more = c.skip(comma) {
+			w := witnesses.read(c)
+			name := w.at(&w.tree.Name)
+			v := target.own(name.value)
 			if v == nil {
-				panic(unknown(w.Name, "the target has no variable %s", func() []string { return names(target) }))
+				panic(unknown(name, "the target has no variable %s", func() []string { return names(byName(vars)) }))
 			}
 			if earlier, ok := given[v.Name]; ok {
-				panic(duplicate(w.Name, earlier))
+				panic(duplicate(name, earlier))
 			}
-			given[v.Name] = pos(w.Name)
-			r.notes.note(w.Name, Unnoted, v, nil)
-			list = append(list, Witness{v, r.argument(w.Value, v.Kind)})
+			given[v.Name] = name.pos
+			r.notes.note(name, Unnoted, v, nil)
+			list = append(list, Witness{v, r.argument(c.expression(), v.Kind)})
 		}
+		c.close()
 		return list
 	})
 }
 
 // Share reads "REG [τ1, ...]", and returns it as ref(REG, τ1, ...).
 func (s *Scope) Share(text Text) (*formulae.Formula, error) {
-	return resolve(s, text, func(r *resolver, tree *sharing) *formulae.Formula {
-		register := s.registers[strings.ToLower(tree.Register.Value)]
+	return resolve(s, text, func(r *resolver, c *cursor) *formulae.Formula {
+		p := sharings.whole(c)
+		name := p.at(&p.tree.Register)
+		register := s.registers[strings.ToLower(name.value)]
 		if register == nil {
-			panic(unknown(tree.Register, "%s is not a whole register", func() []string { return names(s.registers) }))
+			panic(unknown(name, "%s is not a whole register", func() []string { return names(s.registers) }))
 		}
-		return r.ref(register.Term(), tree.Fields)
+		return r.ref(register.Term(), r.list(p.at(&p.tree.Fields)))
 	})
 }
 
-// resolve parses text as the production P, and builds its meaning.
-func resolve[P, R any](s *Scope, text Text, build func(*resolver, *P) R) (R, error) {
-	var result R
-	r := &resolver{Scope: s}
-	if err := r.try(func() { result = build(r, parse[P](text)); r.finish() }); err != nil {
-		return *new(R), err
+func (r *resolver) sequent(context piece[declaration], left, right expression) formulae.Sequent {
+	s := formulae.Sequent{Vars: r.declare(context), Left: formulae.Emp}
+	if left != nil {
+		s.Left = r.formula(left)
 	}
-	return result, nil
-}
-
-// A resolver turns one parse tree into formulae. It fails by panicking with an *Error.
-type resolver struct {
-	*Scope
-	at token // the latest term, to blame for an overflow
-	// quotients are those of the fact that is being read. It is nil outside one.
-	quotients *[]quotient
-	// later is the work that needs the bodies and kinds of all definitions.
-	later []func()
-}
-
-func (r *resolver) try(work func()) (err *Error) {
-	defer func() {
-		failure := recover()
-		if failure == formulae.ErrOverflow {
-			failure = errorAt(r.at, TooLarge, "%v", formulae.ErrOverflow)
-		}
-		if err, _ = failure.(*Error); err == nil && failure != nil {
-			panic(failure)
-		}
-	}()
-	work()
-	return nil
-}
-
-func (r *resolver) finish() {
-	for _, work := range r.later {
-		work()
-	}
-}
-
-func (r *resolver) sequent(tree *sequent) formulae.Sequent {
-	s := formulae.Sequent{Vars: r.bind(tree.Variables), Left: formulae.Emp}
-	if tree.Left != nil {
-		s.Left = r.formula(tree.Left)
-	}
-	s.Right = r.formula(tree.Right)
+	s.Right = r.formula(right)
 	return s
 }

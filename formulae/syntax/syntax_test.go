@@ -63,7 +63,7 @@ func TestErrors(t *testing.T) {
 		ReservedName:   {"exists »int:T. top", "exists »nil:P. top", "exists »Ra:N. top", "exists »code:N. top"},
 		TooLarge: {
 			"S(»9223372036854775808)", "S(»9223372036854775807+1)", "S(4294967296»*4294967296*i)",
-			"(x+9223372036854775807)[int, »int]", "S(»" + strings.Repeat("0", MaxDigits+1) + ")",
+			"(x+9223372036854775807)[int, »int]", "S(»" + strings.Repeat("0", maxDigits+1) + ")",
 		},
 		TooDeep: {
 			strings.Repeat("(", MaxDepth) + "»(", strings.Repeat("f -o ", MaxDepth) + "f »-o f",

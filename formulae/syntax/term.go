@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,47 +14,47 @@ var kindNames = [...]string{
 }
 
 // term resolves a sum of products.
-func (r *resolver) term(e *expression) (sum formulae.Term) {
-	first, rest, subtracted := e.First, e.Rest, false
-	for {
-		end := slices.IndexFunc(rest, func(l *link) bool { return l.Operator.Value == "+" || l.Operator.Value == "-" })
-		if end < 0 {
-			return r.add(e.start(), sum, r.product(first, rest, subtracted))
-		}
-		sum = r.add(e.start(), sum, r.product(first, rest[:end], subtracted))
-		first, rest, subtracted = rest[end].Operand, rest[end+1:], rest[end].Operator.Value == "-"
+func (r *resolver) term(e expression) (sum formulae.Term) {
+	if len(e) == 1 {
+		return r.factor(&e[0], false)
 	}
+	for first, rest := e.split("+", "-"); first != nil; first, rest = rest.split("+", "-") {
+		sign := first[0].operator
+		sum = r.add(e.start(), sum, r.product(first, sign != nil && sign.class == minus))
+	}
+	return sum
 }
 
-func (r *resolver) product(first *operand, rest []*link, subtracted bool) formulae.Term {
-	if subtracted && len(rest) > 0 { // a sign does not pass through a division
-		return r.multiply(first.start(), formulae.Number(-1), r.product(first, rest, false))
+func (r *resolver) product(e expression, subtracted bool) formulae.Term {
+	if subtracted && len(e) > 1 { // a sign does not pass through a division
+		return r.multiply(e.start(), formulae.Number(-1), r.product(e, false))
 	}
-	product := r.factor(first, subtracted)
-	for _, l := range rest {
-		r.notes.note(l.Operator, Arithmetic, nil, nil)
-		switch l.Operator.Value {
+	product := r.factor(&e[0], subtracted)
+	for i := 1; i < len(e); i++ {
+		o, operator := &e[i], e[i].operator
+		r.notes.note(operator, Arithmetic, nil, nil)
+		switch operator.value {
 		case "*":
-			product = r.multiply(l.Operator, product, r.factor(l.Operand, false))
+			product = r.multiply(operator, product, r.factor(o, false))
 		case "/", "div":
-			product = r.divide(l.Operator, product, r.factor(l.Operand, false)).Term()
+			product = r.divide(operator, product, r.factor(o, false)).Term()
 		case "%", "mod":
-			product = r.divide(l.Operator, product, r.factor(l.Operand, false)).remainder()
+			product = r.divide(operator, product, r.factor(o, false)).remainder()
 		default:
-			panic(errorAt(l.Operator, WrongKind, "%s joins formulae, but a term is needed here", Quote(l.Operator.Value)))
+			panic(errorAt(operator, WrongKind, "%s joins formulae, but a term is needed here", Quote(operator.value)))
 		}
 	}
 	return product
 }
 
 // termOfKind resolves a term that may stand for a variable of the kind.
-func (r *resolver) termOfKind(e *expression, kind formulae.Kind) formulae.Term {
+func (r *resolver) termOfKind(e expression, kind formulae.Kind) formulae.Term {
 	t := r.term(e)
 	r.need(e.start(), t, kind)
 	return t
 }
 
-func (r *resolver) need(at token, t formulae.Term, kind formulae.Kind) {
+func (r *resolver) need(at *token, t formulae.Term, kind formulae.Kind) {
 	if (formulae.Arg{Term: t}).HasKind(kind) {
 		return
 	}
@@ -67,16 +66,16 @@ func (r *resolver) need(at token, t formulae.Term, kind formulae.Kind) {
 }
 
 // address resolves a term at which there can be cells.
-func (r *resolver) address(e *expression) formulae.Term { return needAddress(e.start(), r.term(e)) }
+func (r *resolver) address(e expression) formulae.Term { return needAddress(e.start(), r.term(e)) }
 
-func needAddress(at token, t formulae.Term) formulae.Term {
+func needAddress(at *token, t formulae.Term) formulae.Term {
 	if t.Kind() == formulae.KindInteger {
 		panic(errorAt(at, WrongKind, "%s is an integer, but a name or a place is needed here", Quote(t.String())))
 	}
 	return t
 }
 
-func (r *resolver) add(at token, t, u formulae.Term) formulae.Term {
+func (r *resolver) add(at *token, t, u formulae.Term) formulae.Term {
 	if u.Kind() != formulae.KindInteger {
 		t, u = u, t
 	}
@@ -88,7 +87,7 @@ func (r *resolver) add(at token, t, u formulae.Term) formulae.Term {
 	return t
 }
 
-func (r *resolver) multiply(at token, t, u formulae.Term) formulae.Term {
+func (r *resolver) multiply(at *token, t, u formulae.Term) formulae.Term {
 	r.at = at
 	r.need(at, t, formulae.KindInteger)
 	r.need(at, u, formulae.KindInteger)
@@ -102,15 +101,15 @@ func (r *resolver) multiply(at token, t, u formulae.Term) formulae.Term {
 	return u.Times(k)
 }
 
-func (r *resolver) factor(o *operand, subtracted bool) formulae.Term {
-	at, negative := o.start(), subtracted != o.Negated
-	if o.Contents != nil {
+func (r *resolver) factor(o *link, subtracted bool) formulae.Term {
+	at, negative := o.start(), subtracted != o.tree.Negated
+	if o.tree.Path == nil || o.at(&o.tree.Contents) != nil {
 		panic(errorAt(at, WrongKind, "this is a formula, but a term is needed here"))
 	}
-	if at.Type == number && len(o.Path) == 1 {
+	if at.class == number && len(o.tree.Path) == 1 {
 		return r.number(at, negative)
 	}
-	t := r.path(o.Path)
+	t := r.path(o)
 	if negative {
 		return r.multiply(at, formulae.Number(-1), t)
 	}
@@ -118,8 +117,8 @@ func (r *resolver) factor(o *operand, subtracted bool) formulae.Term {
 }
 
 // number takes the sign too, because the least integer has no opposite.
-func (r *resolver) number(t token, negative bool) formulae.Term {
-	digits, base := strings.ToLower(t.Value), 10
+func (r *resolver) number(t *token, negative bool) formulae.Term {
+	digits, base := strings.ToLower(t.value), 10
 	if hex, ok := strings.CutPrefix(digits, "0x"); ok {
 		digits, base = hex, 16
 	}
@@ -131,33 +130,34 @@ func (r *resolver) number(t token, negative bool) formulae.Term {
 		r.at = t
 		panic(formulae.ErrOverflow)
 	} else if err != nil {
-		panic(errorAt(t, Malformed, "%s is not a number", Quote(t.Value)))
+		panic(errorAt(t, Malformed, "%s is not a number", Quote(t.value)))
 	}
 	return formulae.Number(n)
 }
 
-func (r *resolver) path(steps []*atom) formulae.Term {
-	t := r.step(steps[0])
-	for _, a := range steps[1:] {
-		needAddress(steps[0].start(), t)
+func (r *resolver) path(o *link) formulae.Term {
+	t := r.step(o.atom(0))
+	for i := 1; i < len(o.tree.Path); i++ {
+		needAddress(o.start(), t)
+		a := o.atom(i)
 		name := r.step(a)
-		r.need(a.start(), name, formulae.KindName)
+		r.need(a.token, name, formulae.KindName)
 		t = t.Child(name)
 	}
 	return t
 }
 
-func (r *resolver) step(a *atom) formulae.Term {
-	at := a.start()
+func (r *resolver) step(a atom) formulae.Term {
+	at := a.token
 	switch {
-	case at.Type == number:
+	case at.class == number:
 		return r.number(at, false)
-	case a.Other != nil && a.Other.Group != nil:
-		return r.term(a.Other.Group)
-	case a.Other != nil || a.Called:
+	case at.isGroup():
+		return r.term(r.within(at))
+	case at.isFact() || a.call != nil:
 		panic(errorAt(at, WrongKind, "this is a formula, but a term is needed here"))
 	}
-	name, scope := at.Value, r.Scope
+	name, scope := at.value, r.Scope
 	if t, ok := scope.term(name); ok {
 		r.notes.note(at, TermName, t.Head(), nil)
 		return t

@@ -44,16 +44,16 @@ func (s *Scope) TakeNotes() *Notes {
 	return s.notes
 }
 
-func (n *Notes) declare(name token, v *formulae.Var) {
+func (n *Notes) declare(name *token, v *formulae.Var) {
 	if n != nil {
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		n.declared[v] = pos(name)
+		n.declared[v] = name.pos
 	}
 }
 
 // note records the role of t, and the variable or else the definition that it names.
-func (n *Notes) note(t token, role Role, v *formulae.Var, def *formulae.Def) {
+func (n *Notes) note(t *token, role Role, v *formulae.Var, def *formulae.Def) {
 	if n == nil {
 		return
 	}
@@ -63,14 +63,14 @@ func (n *Notes) note(t token, role Role, v *formulae.Var, def *formulae.Def) {
 	if v == nil && def != nil {
 		note.Declared = def.Pos
 	}
-	n.at[pos(t)] = note
+	n.at[t.pos] = note
 }
 
 // Tokens returns the tokens of a text that has been read, up to any faulty one.
 func (n *Notes) Tokens(text Text) (tokens []Token) {
 	s := scanner{Text: text}
-	for t, err := s.Next(); err == nil && !t.EOF(); t, err = s.Next() {
-		tokens = append(tokens, Token{pos(t), formulae.Pos(t.Pos.Column), t.Value, n.at[pos(t)]})
+	for t := (token{}); s.next(&t) == nil && t.value != ""; {
+		tokens = append(tokens, Token{t.pos, t.end, t.value, n.at[t.pos]})
 	}
 	return tokens
 }
@@ -80,14 +80,11 @@ func (t Token) Unicode() string {
 	if t.Role == Arithmetic || t.Value == "top" && t.Role != FormulaName {
 		return t.Value
 	}
-	for _, symbol := range symbols {
-		if symbol.value == t.Value && symbol.written != t.Value {
-			return symbol.written
-		}
-	}
-	for _, reserve := range reserves {
-		if reserve[1] == t.Value && reserve[0] != t.Value {
-			return reserve[0]
+	for _, table := range [...][]symbol{symbols[:], reserves[:]} {
+		for _, s := range table {
+			if s.value == t.Value && s.written != t.Value {
+				return s.written
+			}
 		}
 	}
 	return t.Value
