@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talcheck/link"
@@ -31,6 +32,10 @@ type product struct {
 	data       []byte
 }
 
+func (*buildCommand) Help() string {
+	return examples("build examples/hello.tal -o hello", "build -S examples/hello.tal")
+}
+
 func (c *buildCommand) Run(s *session) error {
 	if c.Assembly {
 		c.Output = cmp.Or(c.Output, "-")
@@ -51,14 +56,16 @@ func (c *buildCommand) Run(s *session) error {
 	defer stop()
 	products := c.products(s)
 	for _, p := range products {
-		if p.data, err = p.make(program.Code); err != nil {
+		progress := cli.Working(s.stderr, "building")
+		p.data, err = p.make(program.Code)
+		if progress.Done(); err != nil {
 			s.report(diag.NewSource(c.Files[0], nil), buildFault(err))
 			return nil
 		}
 	}
 	for _, p := range products {
 		if err := p.write(s); err != nil {
-			s.report(diag.NewSource(p.name, nil), buildFault(fmt.Errorf("cannot write the file: %w", cmp.Or(errors.Unwrap(err), err))))
+			s.report(diag.NewSource(p.name, nil), buildFault(fmt.Errorf("cannot write the file: %w", err)))
 			return nil
 		}
 	}
@@ -72,9 +79,9 @@ func (c *buildCommand) validate(s *session) error {
 	switch {
 	case c.Output == "" && (c.Header == "" || c.Object):
 		return errors.New("say where the result goes, with -o")
-	case slices.ContainsFunc(c.Files, func(file string) bool { return sameFile(file, c.Output) || sameFile(file, c.Header) }):
+	case slices.ContainsFunc(c.Files, func(file string) bool { return cli.SameFile(file, c.Output) || cli.SameFile(file, c.Header) }):
 		return errors.New("the output would overwrite the program")
-	case c.Header != "" && filepath.Clean(c.Header) == filepath.Clean(c.Output) || sameFile(c.Header, c.Output):
+	case c.Header != "" && filepath.Clean(c.Header) == filepath.Clean(c.Output) || cli.SameFile(c.Header, c.Output):
 		return errors.New("-o and --header name the same file")
 	case s.json && (c.Output == "-" || c.Header == "-"):
 		return errors.New("--json and the output both need standard output")
@@ -103,14 +110,11 @@ func (p *product) write(s *session) error {
 		_, err := s.stdout.Write(p.data)
 		return err
 	}
-	if err := replaceFile(p.name, p.data); err != nil {
-		return err
+	mode := os.FileMode(0o666)
+	if p.executable {
+		mode = 0o777
 	}
-	info, err := os.Stat(p.name)
-	if err == nil && info.Mode().IsRegular() && p.executable {
-		err = os.Chmod(p.name, info.Mode()|info.Mode()&0o444>>2) // whoever may read it may run it
-	}
-	return err
+	return cli.Replace(s.ctx, p.name, p.data, mode)
 }
 
 func buildFault(err error) diag.Diagnostic {

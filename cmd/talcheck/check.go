@@ -8,6 +8,10 @@ type checkCommand struct {
 	Files []string `arg:"" name:"file" help:"Programs to check; - is standard input."`
 }
 
+func (*checkCommand) Help() string {
+	return examples("examples/factorial.tal examples/sort.tal", "check --json examples/faulty/dangling.tal")
+}
+
 func (c *checkCommand) Run(s *session) error {
 	s.records = []diag.Record{}
 	for _, name := range c.Files {

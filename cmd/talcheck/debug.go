@@ -21,6 +21,10 @@ type debugCommand struct {
 	Do   []string `short:"x" sep:"none" help:"Obey this command, and not standard input. May be repeated." placeholder:"COMMAND"`
 }
 
+func (*debugCommand) Help() string {
+	return examples("debug examples/factorial.tal", "debug -x step -x continue examples/factorial.tal")
+}
+
 func (c *debugCommand) Run(s *session) error {
 	if c.File == "-" && c.Do == nil {
 		return errors.New("standard input cannot hold both the program and the commands; use --do")

@@ -7,21 +7,20 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/internal/explain"
 	"github.com/talcheck/tal/talcheck/diag"
 )
-
-type teachingCommands struct {
-	Explain    explainCommand    `cmd:"" help:"Print the rule, the formula and a picture of memory at each instruction."`
-	Debug      debugCommand      `cmd:"" help:"Step through a run, forwards and backwards."`
-	Playground playgroundCommand `cmd:"" help:"Serve a web page that checks, explains and runs programs."`
-}
 
 type explainCommand struct {
 	File  string `arg:"" help:"The program; - is standard input."`
 	SVG   bool   `name:"svg" help:"Print one SVG image in place of text."`
 	Line  []int  `help:"Explain only these lines." placeholder:"N"`
 	Steps int    `help:"Explain at most this many steps." default:"500" placeholder:"N"`
+}
+
+func (*explainCommand) Help() string {
+	return examples("explain examples/factorial.tal", "explain --svg --steps 5 examples/regions.tal")
 }
 
 func (c *explainCommand) Run(s *session) error {
@@ -35,7 +34,9 @@ func (c *explainCommand) Run(s *session) error {
 	if program == nil {
 		return nil
 	}
+	progress := cli.Working(s.stderr, "explaining")
 	e, err := explain.Program(s.ctx, program, explain.Options{Check: s.options, Lines: c.Line, Steps: c.Steps})
+	progress.Done()
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/internal/format"
 	"github.com/talcheck/tal/talcheck/diag"
 )
@@ -16,6 +16,10 @@ type fmtCommand struct {
 	Write   bool     `short:"w" help:"Rewrite the files, and print nothing."`
 	Unicode bool     `xor:"spelling" help:"Spell symbols in Unicode."`
 	ASCII   bool     `xor:"spelling" name:"ascii" help:"Spell symbols in ASCII."`
+}
+
+func (*fmtCommand) Help() string {
+	return examples("fmt --unicode examples/exchange.tal", "fmt -w examples/exchange.tal")
 }
 
 func (c *fmtCommand) Run(s *session) error {
@@ -34,7 +38,9 @@ func (c *fmtCommand) Run(s *session) error {
 			continue
 		}
 		source := diag.NewSource(name, data)
+		progress := cli.Working(s.stderr, "formatting")
 		text, diagnostics := format.Source(s.ctx, source, spelling)
+		progress.Done()
 		var err error
 		switch {
 		case len(diagnostics) > 0:
@@ -42,10 +48,10 @@ func (c *fmtCommand) Run(s *session) error {
 		case !c.Write:
 			_, err = io.WriteString(s.stdout, text)
 		case text != string(data):
-			err = replaceFile(name, []byte(text))
+			err = cli.Replace(s.ctx, name, []byte(text), 0o666)
 		}
 		if err != nil {
-			s.report(source, diag.Diagnostic{Code: diag.NotWritten, Message: fmt.Sprint("cannot write the formatted text: ", cmp.Or(errors.Unwrap(err), err))})
+			s.report(source, diag.Diagnostic{Code: diag.NotWritten, Message: fmt.Sprint("cannot write the formatted text: ", err)})
 		}
 	}
 	return nil

@@ -1,9 +1,17 @@
 package main
 
-import "io"
+import (
+	"io"
+
+	"github.com/talcheck/tal/internal/cli"
+)
 
 type inferCommand struct {
 	File string `arg:"" help:"The program; - is standard input."`
+}
+
+func (*inferCommand) Help() string {
+	return examples("infer examples/sort.tal")
 }
 
 func (c *inferCommand) Run(s *session) error {
@@ -11,7 +19,9 @@ func (c *inferCommand) Run(s *session) error {
 	if program == nil {
 		return nil
 	}
+	progress := cli.Working(s.stderr, "inferring")
 	annotated, diagnostics, err := program.Annotate(s.ctx, s.options)
+	progress.Done()
 	if err != nil {
 		return err
 	}

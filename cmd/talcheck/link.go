@@ -10,14 +10,12 @@ import (
 	"github.com/talcheck/tal/talcheck/link"
 )
 
-type nativeCommands struct {
-	Build buildCommand `cmd:"" help:"Check files, and make an executable or an object with cc."`
-	Link  linkCommand  `cmd:"" help:"Check files, and that each import follows from its export."`
-	Stack stackCommand `cmd:"" help:"Check files, and print the most stack that each proc uses."`
-}
-
 type linkCommand struct {
 	Files []string `arg:"" name:"file" help:"The files of one program."`
+}
+
+func (*linkCommand) Help() string {
+	return examples("link examples/modules/main.tal examples/modules/vector.tal")
 }
 
 func (c *linkCommand) Run(s *session) error {

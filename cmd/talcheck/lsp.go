@@ -5,12 +5,6 @@ import (
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
-type editorCommands struct {
-	Fmt        fmtCommand        `cmd:"" help:"Print files in the standard layout."`
-	LSP        lspCommand        `cmd:"" name:"lsp" help:"Serve an editor, on standard input and output."`
-	Completion completionCommand `cmd:"" help:"Print a script that completes commands in a shell."`
-}
-
 type lspCommand struct {
 	Stdio bool `hidden:"" help:"Changes nothing; some editors pass it."`
 }

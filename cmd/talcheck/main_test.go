@@ -88,15 +88,9 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 // Each console block of the manual holds commands and their output, in which a
 // line "..." stands for any lines.
 func TestCommandsInTheManual(t *testing.T) {
-	root, _ := filepath.Abs("../..")
+	root := inCopyOfRepository(t)
 	pages, _ := filepath.Glob(filepath.Join(root, "docs", "*.md"))
-	t.Chdir(t.TempDir()) // for what the commands write
-	for _, folder := range []string{"examples", "testdata"} {
-		if err := os.CopyFS(folder, os.DirFS(filepath.Join(root, folder))); err != nil {
-			t.Fatal(err)
-		}
-	}
-	block, word := regexp.MustCompile("(?s)```console\n(.*?)```"), regexp.MustCompile(`'[^']*'|\S+`)
+	block := regexp.MustCompile("(?s)```console\n(.*?)```")
 	for _, page := range append(pages, filepath.Join(root, "README.md")) {
 		text, err := os.ReadFile(page)
 		if err != nil {
@@ -105,10 +99,7 @@ func TestCommandsInTheManual(t *testing.T) {
 		for _, match := range block.FindAllStringSubmatch(string(text), -1) {
 			for _, example := range regexp.MustCompile(`(?m)^\$ `).Split(match[1], -1)[1:] {
 				line, want, _ := strings.Cut(example, "\n")
-				args := word.FindAllString(strings.Replace(line, "go run ./cmd/talcheck", "talcheck", 1), -1)
-				for i, arg := range args {
-					args[i] = strings.Trim(arg, "'")
-				}
+				args := words(strings.Replace(line, "go run ./cmd/talcheck", "talcheck", 1))
 				var got strings.Builder
 				run(t.Context(), args[1:], strings.NewReader(""), &got, &got)
 				if strings.Contains(got.String(), "error[E705]") {
@@ -122,4 +113,46 @@ func TestCommandsInTheManual(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestExamplesInTheHelp(t *testing.T) {
+	inCopyOfRepository(t)
+	_, help, _ := command(t, "", "--help")
+	names := regexp.MustCompile(`(?m)^  ([a-z]+) .*\[flags\]$`).FindAllStringSubmatch(help, -1)
+	if len(names) != len(commands(nil))+1 {
+		t.Fatalf("the help lists %d commands:\n%s", len(names), help)
+	}
+	for _, name := range names {
+		_, more, _ := command(t, "", name[1], "--help")
+		if help += more; !strings.Contains(more, "Examples:") && name[1] != "lsp" {
+			t.Errorf("%s has no example", name[1])
+		}
+	}
+	for _, line := range regexp.MustCompile(`(?m)^ +talcheck (.*)`).FindAllStringSubmatch(help, -1) {
+		status, _, stderr := command(t, "", words(line[1])...)
+		if faulty := strings.Contains(line[1], "faulty"); (status == 0) == faulty && !strings.Contains(stderr, "error[E705]") || status == 2 && faulty {
+			t.Errorf("talcheck %s: status %d\n%s", line[1], status, stderr)
+		}
+	}
+}
+
+// inCopyOfRepository moves to a folder where commands may write, and returns the real root.
+func inCopyOfRepository(t *testing.T) (root string) {
+	root, _ = filepath.Abs("../..")
+	t.Chdir(t.TempDir())
+	for _, folder := range []string{"examples", "testdata"} {
+		if err := os.CopyFS(folder, os.DirFS(filepath.Join(root, folder))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+// words splits a command line, in which single quotes keep spaces.
+func words(line string) []string {
+	args := regexp.MustCompile(`'[^']*'|\S+`).FindAllString(line, -1)
+	for i, arg := range args {
+		args[i] = strings.Trim(arg, "'")
+	}
+	return args
 }

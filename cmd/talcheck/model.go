@@ -3,24 +3,21 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"runtime/debug"
 	"strings"
 
-	"golang.org/x/term"
-
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talcheck/model"
 )
 
-type modelCommands struct {
-	Model modelCommand `cmd:"" help:"Model-check the rules; or run a file from memories of its annotations, to find a stuck run."`
-}
-
 type modelCommand struct {
 	File  string `arg:"" optional:"" help:"The program, checked or not; - is standard input."`
 	Depth int    `help:"Scale every bound by this factor." default:"1" placeholder:"N"`
+}
+
+func (*modelCommand) Help() string {
+	return examples("model examples/faulty/dangling.tal")
 }
 
 func (c *modelCommand) Run(s *session) error {
@@ -29,14 +26,12 @@ func (c *modelCommand) Run(s *session) error {
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // the search keeps little and allocates much
 	s.records = []diag.Record{}
-	options := model.Options{Depth: c.Depth}
-	if terminal, ok := s.stderr.(*os.File); ok && term.IsTerminal(int(terminal.Fd())) {
-		options.Progress = progress(terminal)
-	}
 	if c.File != "" {
-		return c.program(s, options)
+		return c.program(s)
 	}
-	table, err := model.Rules(s.ctx, options)
+	progress := cli.Working(s.stderr, "searching")
+	table, err := model.Rules(s.ctx, model.Options{Depth: c.Depth, Progress: progress.Set})
+	progress.Done()
 	if err != nil {
 		return err
 	}
@@ -53,24 +48,14 @@ func (c *modelCommand) Run(s *session) error {
 	return nil
 }
 
-// progress returns a function that keeps a percentage on a terminal's last line.
-func progress(terminal io.Writer) func(done, total int) {
-	return func(done, total int) {
-		switch {
-		case done == total:
-			fmt.Fprint(terminal, "\r    \r")
-		case 100*done/total != 100*(done-1)/total:
-			fmt.Fprintf(terminal, "\r%3d%%\r", 100*done/total)
-		}
-	}
-}
-
-func (c *modelCommand) program(s *session, options model.Options) error {
+func (c *modelCommand) program(s *session) error {
 	program := s.read(c.File)
 	if program == nil {
 		return nil
 	}
-	r, err := model.Program(s.ctx, program, options)
+	progress := cli.Working(s.stderr, "searching")
+	r, err := model.Program(s.ctx, program, model.Options{Depth: c.Depth, Progress: progress.Set})
+	progress.Done()
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,10 @@ type playgroundCommand struct {
 	Export string `xor:"mode" help:"Write the page as static files to a new or empty folder, and serve nothing." placeholder:"DIR"`
 }
 
+func (*playgroundCommand) Help() string {
+	return examples("playground --export site")
+}
+
 func (c *playgroundCommand) Run(s *session) error {
 	if c.Export == "" {
 		return playground.Serve(s.ctx, c.Port, func(url string) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/minikam"
 	"github.com/talcheck/tal/proofs/figure"
 	"github.com/talcheck/tal/talcheck"
@@ -14,10 +15,6 @@ import (
 	"github.com/talcheck/tal/talcheck/slcomp"
 	"github.com/talcheck/tal/x86"
 )
-
-type proveCommands struct {
-	Prove proveCommand `cmd:"" help:"Prove or refute a sequent, such as 'a[int] * b[int] |- b[int] * top'."`
-}
 
 type proveCommand struct {
 	Sequent string `arg:"" help:"The sequent, after any definitions; - is standard input. Or FILE.smt2, an SL-COMP problem."`
@@ -36,6 +33,10 @@ type proveRecord struct {
 	Reason         string            `json:"reason,omitempty"`
 }
 
+func (*proveCommand) Help() string {
+	return examples("prove 'a[int] * b[int] |- b[int] * top'", "prove --machine x86 'l:N || l[int] |- junk(l, 8)'")
+}
+
 func (c *proveCommand) Run(s *session) error {
 	if strings.EqualFold(filepath.Ext(c.Sequent), ".smt2") {
 		return solve(s, c.Sequent)
@@ -51,7 +52,9 @@ func (c *proveCommand) Run(s *session) error {
 	if !s.report(source, faults...) {
 		return nil
 	}
+	progress := cli.Working(s.stderr, "proving")
 	answer, err := talcheck.Prove(s.ctx, dialect, sequent, s.options)
+	progress.Done()
 	if err != nil {
 		return err
 	}
@@ -87,7 +90,9 @@ func solve(s *session, name string) error {
 		return nil
 	}
 	source := diag.NewSource(name, data)
+	progress := cli.Working(s.stderr, "solving")
 	answer, faults := slcomp.Solve(s.ctx, source)
+	progress.Done()
 	s.report(source, faults...)
 	if answer == slcomp.Sat {
 		s.conclude(diag.FalseLemma)

@@ -20,6 +20,10 @@ type runCommand struct {
 
 var runDefaults = kong.Vars{"steps": fmt.Sprint(interp.DefaultSteps), "memory": fmt.Sprint(interp.DefaultMemory >> 20)}
 
+func (*runCommand) Help() string {
+	return examples("run examples/factorial.tal", "run --unchecked examples/faulty/dangling.tal")
+}
+
 func (c *runCommand) Run(s *session) error {
 	if c.Steps <= 0 || c.Memory <= 0 || c.Memory >= 1<<40 {
 		return errors.New("--steps and --memory must be positive, and --memory less than 2^40")

@@ -3,12 +3,10 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
 )
@@ -53,16 +51,8 @@ func (s *session) flush() {
 
 // load returns the contents of a file, or of standard input for "-".
 func (s *session) load(name string) (data []byte, ok bool) {
-	var err error
-	if name == "-" {
-		data, err = io.ReadAll(s.stdin)
-	} else {
-		data, err = os.ReadFile(name)
-	}
-	if pathErr, isPath := errors.AsType[*fs.PathError](err); isPath {
-		err = pathErr.Err
-	}
-	return data, err == nil || s.report(diag.NewSource(name, nil), diag.Diagnostic{Code: diag.NotText, Message: "cannot read the file: " + err.Error()})
+	data, fault := cli.Read(name, s.stdin)
+	return data, fault == nil || s.report(diag.NewSource(name, nil), *fault)
 }
 
 // read returns the program in a file, or reports why there is none.
@@ -72,13 +62,17 @@ func (s *session) read(name string) *talcheck.Program {
 		return nil
 	}
 	source := diag.NewSource(name, data)
+	progress := cli.Working(s.stderr, "reading")
 	program, diagnostics := talcheck.Read(s.ctx, source)
+	progress.Done()
 	s.report(source, diagnostics...)
 	return program
 }
 
 // check reports a program's faults, and whether it has none.
 func (s *session) check(program *talcheck.Program) (safe bool, err error) {
+	progress := cli.Working(s.stderr, "checking")
 	diagnostics, err := program.Check(s.ctx, s.options)
+	progress.Done()
 	return s.report(program.Source, diagnostics...) && err == nil, err
 }

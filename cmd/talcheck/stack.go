@@ -12,6 +12,10 @@ type stackCommand struct {
 	Files []string `arg:"" name:"file" help:"The files of one program; - is standard input."`
 }
 
+func (*stackCommand) Help() string {
+	return examples("stack examples/exchange.tal")
+}
+
 func (c *stackCommand) Run(s *session) error {
 	program, err := s.link(c.Files, link.Options{Partial: true})
 	if program == nil {
