@@ -1,8 +1,10 @@
 package bench
 
 import (
+	"bytes"
 	"errors"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -133,5 +135,28 @@ func TestProgramsAreSafe(t *testing.T) {
 			t.Fatal(err)
 		}
 		mustBeSafe(t, shape.Name, tal.String())
+	}
+}
+
+func TestWasm(t *testing.T) {
+	if _, err := exec.LookPath("wasm-validate"); err != nil {
+		t.Skip(err)
+	}
+	for _, spoilt := range []bool{true, false} {
+		var module bytes.Buffer
+		if err := WriteWasm(&module, 5000, spoilt); err != nil {
+			t.Fatal(err)
+		}
+		name := filepath.Join(t.TempDir(), "bench.wasm")
+		if err := os.WriteFile(name, module.Bytes(), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if output, err := exec.Command("wasm-validate", name).CombinedOutput(); (err != nil) != spoilt {
+			t.Errorf("spoilt is %v, and wasm-validate says %v: %s", spoilt, err, output)
+		}
+		listing, _ := exec.Command("wasm-objdump", "-d", name).Output()
+		if n := len(regexp.MustCompile(`\| +[a-z]`).FindAll(listing, -1)) - bytes.Count(listing, []byte("| local[")); n < 5000 || n > 5100 {
+			t.Errorf("%d instructions", n)
+		}
 	}
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 
 	"github.com/talcheck/tal/internal/bench"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -15,6 +17,12 @@ func comparisons() []comparison {
 		text("calls", 2, 150),
 		text("blocks", 2, 150),
 		text("distinct", 0.25, 0),
+		library("calls", "wasm-validate", wabt),
+		library("calls", "wazero", wazero),
+		library("blocks", "wasm-validate", wabt),
+		library("blocks", "wazero", wazero),
+		{"start-up", startUp},
+		{"certificate", certificate},
 	}
 	for _, shape := range bench.Shapes() {
 		all = append(all, growth(shape))
@@ -43,7 +51,7 @@ func (l *lab) program(name string) error {
 
 // text compares checking a program with assembling it.
 func text(name string, least float64, most megabytes) comparison {
-	return comparison{"text/" + name, func(l *lab) ([]row, error) {
+	return comparison{"text/" + name + "/as", func(l *lab) ([]row, error) {
 		if err := l.program(name); err != nil {
 			return nil, err
 		}
@@ -56,8 +64,94 @@ func text(name string, least float64, most megabytes) comparison {
 		if most > 0 {
 			memory = under("memory", ours.memory, most)
 		}
-		return []row{faster("as", ours.wall, peer.wall, least), beside("CPU time", ours.cpu, peer.cpu), memory}, nil
+		return []row{faster(ours.wall, peer.wall, least), beside("CPU time", ours.cpu, peer.cpu), memory}, nil
 	}}
+}
+
+// library compares checking a program that was built in memory with validating
+// as many instructions of WebAssembly.
+func library(name, peerName string, validator func(*lab) (command, error)) comparison {
+	return comparison{"library/" + name + "/" + peerName, func(l *lab) ([]row, error) {
+		if err := l.program(name); err != nil {
+			return nil, err
+		}
+		peer, err := validator(l)
+		if err != nil {
+			return nil, err
+		}
+		client, err := l.compile("internal/cmd/speed/library")
+		if err != nil {
+			return nil, err
+		}
+		costs, err := l.race(l.runs, command{words: []string{client, name + ".tal"}, selfTimed: true}, peer)
+		if err != nil {
+			return nil, err
+		}
+		var checking, building seconds
+		_, err = fmt.Sscan(string(costs[0].output), &checking, &building)
+		return []row{faster(checking, costs[1].wall, 2), {what: "building, not counted", ours: building.String()}}, err
+	}}
+}
+
+func wabt(l *lab) (command, error) {
+	return succeeding("wasm-validate", "valid.wasm"), l.write("valid.wasm", func(w io.Writer) error { return bench.WriteWasm(w, l.scaled(instructions), false) })
+}
+
+func wazero(l *lab) (command, error) {
+	if err := l.write("spoilt.wasm", func(w io.Writer) error { return bench.WriteWasm(w, l.scaled(instructions), true) }); err != nil {
+		return command{}, err
+	}
+	binary, err := l.compile("internal/cmd/speed/wazero")
+	return command{words: []string{binary, "spoilt.wasm"}, selfTimed: true}, err
+}
+
+const tenLines = `machine x86
+proc exchange forall p, q:N, a, b:T.
+  requires { rdi[S(p)] * rsi[S(q)] * p[a] * q[b] }
+  ensures  { p[b] * q[a] }
+    mov rax, [rdi]
+    mov rcx, [rsi]
+    mov [rdi], rcx
+    mov [rsi], rax
+    ret
+end
+`
+
+// startUp compares checking ten lines with running an empty Go program.
+func startUp(l *lab) ([]row, error) {
+	if err := os.WriteFile(filepath.Join(l.folder, "ten.tal"), []byte(tenLines), 0o666); err != nil {
+		return nil, err
+	}
+	empty, err := l.compile("internal/cmd/speed/empty")
+	if err != nil {
+		return nil, err
+	}
+	costs, err := l.race(100*l.runs, succeeding(l.talcheck, "ten.tal"), succeeding(empty))
+	if err != nil {
+		return nil, err
+	}
+	return []row{within("time : empty Go", costs[0].wall, costs[1].wall, 3)}, nil
+}
+
+// certificate compares certifying and verifying with checking.
+func certificate(l *lab) ([]row, error) {
+	if err := l.program("calls"); err != nil {
+		return nil, err
+	}
+	costs, err := l.race(l.runs, succeeding(l.talcheck, "calls.tal"),
+		succeeding(l.talcheck, "certify", "calls.tal", "-o", "calls.cert"), succeeding(l.talcheck, "verify", "calls.tal", "calls.cert"))
+	if err != nil {
+		return nil, err
+	}
+	var sizes [2]megabytes
+	for i, name := range []string{"calls.cert", "calls.tal"} {
+		info, err := os.Stat(filepath.Join(l.folder, name))
+		if err != nil {
+			return nil, err
+		}
+		sizes[i] = megabytes(info.Size()) / 1e6
+	}
+	return []row{beside("certify : check", costs[1].wall, costs[0].wall), beside("verify : check", costs[2].wall, costs[0].wall), beside("size : source", sizes[0], sizes[1])}, nil
 }
 
 // member writes one program of a shape, and returns the command that checks it.

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"time"
 )
@@ -53,8 +54,12 @@ func (l *lab) run() (err error) {
 	} else if err := os.MkdirAll(l.folder, 0o777); err != nil {
 		return err
 	}
-	if l.talcheck == "" && l.runs > 0 {
-		if l.talcheck, err = l.compile("talcheck", "github.com/talcheck/tal/cmd/talcheck"); err != nil {
+	if l.talcheck != "" {
+		if l.talcheck, err = filepath.Abs(l.talcheck); err != nil {
+			return err
+		}
+	} else if l.runs > 0 {
+		if l.talcheck, err = l.compile("cmd/talcheck"); err != nil {
 			return err
 		}
 	}

@@ -20,10 +20,11 @@ type cost struct {
 	output    []byte
 }
 
-// A command is a program with its arguments, and the highest exit status that is an answer.
+// A command is a program with its arguments.
 type command struct {
 	words     []string
-	maxStatus int
+	maxStatus int  // the highest exit status that is an answer
+	selfTimed bool // its output starts with the seconds that count
 }
 
 func succeeding(words ...string) command { return command{words: words} }
@@ -67,7 +68,12 @@ func (l *lab) measure(c command) (cost, error) {
 		first, _, _ := bytes.Cut(output, []byte("\n"))
 		return cost{}, fmt.Errorf("%w: %.200s", err, first)
 	}
-	return cost{seconds(wall.Seconds()), seconds((state.UserTime() + state.SystemTime()).Seconds()), peakMemory(state), output}, nil
+	spent := cost{seconds(wall.Seconds()), seconds((state.UserTime() + state.SystemTime()).Seconds()), peakMemory(state), output}
+	if c.selfTimed {
+		_, err = fmt.Sscan(string(output), &spent.wall)
+		return spent, err
+	}
+	return spent, nil
 }
 
 // write streams an input to its file. On Linux a child's peak memory starts from
@@ -81,14 +87,21 @@ func (l *lab) write(name string, generate func(io.Writer) error) error {
 	return errors.Join(generate(w), w.Flush(), file.Close())
 }
 
-// compile builds a Go program as go install would, and returns its path.
-func (l *lab) compile(name, source string) (string, error) {
-	binary, err := filepath.Abs(filepath.Join(l.folder, name+".exe")) // a name that every system will run
+// compile builds the program in a folder of the repository, as go install would, and returns its path.
+func (l *lab) compile(folder string) (string, error) {
+	if l.runs <= 0 {
+		return "", errNoRuns
+	}
+	binary, err := filepath.Abs(filepath.Join(l.folder, filepath.Base(folder)+".exe")) // a name that every system will run
 	if err != nil {
 		return "", err
 	}
-	if output, err := exec.Command("go", "build", "-o", binary, source).CombinedOutput(); err != nil {
-		return "", fmt.Errorf("building %s: %w: %s", name, err, output)
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	if err != nil {
+		return "", fmt.Errorf("finding the repository: %w", err)
+	}
+	if output, err := exec.Command("go", "build", "-C", filepath.Join(string(bytes.TrimSpace(root)), folder), "-o", binary).CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building %s: %w: %s", folder, err, output)
 	}
 	return binary, nil
 }

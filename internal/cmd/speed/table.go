@@ -18,7 +18,7 @@ type row struct {
 	holds                           bool
 }
 
-const layout = "%-27s %-22s %12s %12s %8s  %-9s %s"
+const layout = "%-28s %-22s %9s %9s %7s  %-9s %s"
 
 func (l *lab) print(columns ...any) {
 	fmt.Fprintln(l.out, strings.TrimRight(fmt.Sprintf(layout, columns...), " "))
@@ -38,7 +38,7 @@ func (l *lab) tabulate(all []comparison) error {
 			continue
 		} else if err != nil {
 			misses++
-			fmt.Fprintf(l.out, "%-27s NOT MEASURED: %v\n", c.name, err)
+			fmt.Fprintf(l.out, "%-28s NOT MEASURED: %v\n", c.name, err)
 		}
 		for _, r := range rows {
 			verdict := ""
@@ -82,9 +82,9 @@ func (s seconds) String() string {
 func (m megabytes) String() string { return fmt.Sprintf("%.0f MB", float64(m)) }
 
 // faster compares speeds, where ours should be at least some multiple of the peer's.
-func faster(peerName string, ours, peer seconds, least float64) row {
+func faster(ours, peer seconds, least float64) row {
 	ratio := float64(peer / ours)
-	return row{"speed beside " + peerName, ours.String(), peer.String(), fmt.Sprintf("%.2f", ratio), fmt.Sprint("≥ ", least), ratio >= least}
+	return row{"speed", ours.String(), peer.String(), fmt.Sprintf("%.2f", ratio), fmt.Sprint("≥ ", least), ratio >= least}
 }
 
 // beside compares costs, with no target.
