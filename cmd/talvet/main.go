@@ -7,58 +7,87 @@ package main
 import (
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talvet"
 	"github.com/talcheck/tal/talvet/listing"
 )
 
-func main() {
-	if slices.ContainsFunc(os.Args[1:], func(arg string) bool { return arg == "-V=full" || arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
-		unitchecker.Main(talvet.Analyzer)
-	}
-	verbose := flag.Bool("v", false, "list every function with its verdict")
-	side := flag.String("requires", "", "read more conditions from `FILE`")
-	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: talvet [-v] [-requires FILE] [PACKAGES]\n       go vet -vettool=$(which talvet) [PACKAGES]")
-		flag.PrintDefaults()
-	}
-	flag.Parse()
-	reports, err := check(context.Background(), *side, flag.Args())
-	status := show(os.Stdout, os.Stderr, reports, *verbose)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "talvet:", err)
-		status = diag.Unreadable
-	}
-	os.Exit(status)
+const description = `Proves Go's amd64 assembly memory safe.
+
+Examples:
+
+  talvet ./...
+  talvet -v --requires conditions.txt ./internal/...
+  go vet -vettool=$(which talvet) ./...
+
+Exit status: 0 proved, 1 not proved, 2 unreadable input or wrong usage, 3 unsupported or undecided.`
+
+type flags struct {
+	cli.About
+	Verbose  bool     `short:"v" help:"List every function with its verdict."`
+	Requires string   `placeholder:"FILE" help:"Read more conditions from this file; - is standard input."`
+	Packages []string `arg:"" optional:"" help:"Packages, as the go command names them."`
 }
 
-func check(ctx context.Context, side string, patterns []string) (reports []talvet.Report, err error) {
+func main() {
+	debug.SetGCPercent(400) // a proof keeps little and allocates much
+	args := os.Args[1:]
+	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-V=full" || arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
+		unitchecker.Main(talvet.Analyzer)
+	}
+	for i, arg := range args {
+		if name, _, _ := strings.Cut(arg, "="); name == "-requires" { // as go vet spells it
+			args[i] = "-" + arg
+		}
+	}
+	var f flags
+	program := cli.Program{Name: "talvet", Description: description, Stdout: os.Stdout, Stderr: os.Stderr}
+	os.Exit(program.Run(&f, args, func(*kong.Context) (int, error) {
+		reports, err := f.check(context.Background())
+		return show(os.Stdout, os.Stderr, reports, f.Verbose), err
+	}))
+}
+
+func (f *flags) check(ctx context.Context) (_ []talvet.Report, err error) {
 	var options talvet.Options
-	if side != "" {
-		text, err := os.ReadFile(side)
-		if err != nil {
-			return nil, err
+	if f.Requires != "" {
+		text, fault := cli.Read(f.Requires, os.Stdin)
+		if fault != nil {
+			return nil, fmt.Errorf("%s: %s", f.Requires, fault.Message)
 		}
 		if options.Requires, err = talvet.ReadRequires(string(text)); err != nil {
-			return nil, fmt.Errorf("%s: %w", side, err)
+			return nil, fmt.Errorf("%s: %w", f.Requires, err)
 		}
 	}
-	packages, err := talvet.Load(ctx, "", patterns...)
-	for _, p := range packages {
-		more, fault := talvet.Check(ctx, p, options)
-		reports, err = append(reports, more...), errors.Join(err, fault)
+	progress := cli.Working(os.Stderr, "checking")
+	defer progress.Done()
+	packages, err := talvet.Load(ctx, "", f.Packages...)
+	reports, faults := make([][]talvet.Report, len(packages)), make([]error, len(packages))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range packages {
+		progress.Set(i, len(packages))
+		group.Go(func() error {
+			reports[i], faults[i] = talvet.Check(ctx, p, options)
+			return nil
+		})
 	}
-	return reports, err
+	_ = group.Wait() // the faults are kept in order
+	return slices.Concat(reports...), errors.Join(err, errors.Join(faults...))
 }
 
 // show prints the reports, and returns the exit status.

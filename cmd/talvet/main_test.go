@@ -27,7 +27,9 @@ func TestCommand(t *testing.T) {
 		{"talvet ./sum_ok", "", 0},
 		{"talvet -v ./sum_ok", "sum_ok/x_amd64.s:3: Sum: proved\n1 proved, 0 not proved, 0 unsupported\n", 0},
 		{"talvet ./missing", "directory not found", 2},
-		{"talvet -requires missing ./sum_ok", "open missing", 2},
+		{"talvet -requires missing ./sum_ok", "missing: cannot read the file", 2},
+		{"talvet --requires - ./sum_ok", "", 0},
+		{"talvet --version", "talvet ", 0},
 		{"go vet -vettool=talvet ./sum_ok", "", 0},
 		{"go vet -vettool=talvet ./sum_bad", "x_amd64.s:11:1: Sum: not proved [E801]", 1},
 		{"go vet -vettool=talvet -fix -diff ./precond_bad", "+//tal:requires len(dst) >= len(src)\n", -1},
@@ -38,6 +40,7 @@ func TestCommand(t *testing.T) {
 		}
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir, cmd.Env = "../../testdata/cases/goasm", append(os.Environ(), "GOARCH=amd64")
+		cmd.Stdin = strings.NewReader("# no conditions\n")
 		output, _ := cmd.CombinedOutput()
 		got, status := string(output), cmd.ProcessState.ExitCode()
 		if !strings.Contains(got, test.want) || test.want == "" && got != "" || test.status >= 0 && status != test.status {

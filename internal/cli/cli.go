@@ -31,7 +31,7 @@ func (p Program) Run(flags any, args []string, act func(*kong.Context) (status i
 		status, err = act(parsed)
 	}
 	if err != nil {
-		fmt.Fprintf(p.Stderr, "%s: %.500v\nTry '%[1]s --help'.\n", p.Name, err)
+		fmt.Fprintf(p.Stderr, "%s: %.4000v\nTry '%[1]s --help'.\n", p.Name, err)
 		return diag.Unreadable
 	}
 	return status
