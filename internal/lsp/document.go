@@ -10,6 +10,7 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
+	"github.com/talcheck/tal/talcheck/reader"
 )
 
 // A document is one version of an open file. Its context ends with the next edit.
@@ -20,15 +21,20 @@ type document struct {
 	options talcheck.Options
 
 	// Each of these is computed once, when it is first needed.
-	lines  func() []string
-	read   func() (*talcheck.Program, []diag.Diagnostic)
-	faults func() []diag.Diagnostic
+	lines   func() buffer
+	outline func() []reader.Statement
+	read    func() (*talcheck.Program, []diag.Diagnostic)
+	faults  func() []diag.Diagnostic
 }
 
 func newDocument(ctx context.Context, uri, text string, options talcheck.Options) *document {
 	d := &document{Source: diag.NewSource(uri, []byte(text)), options: options}
 	d.ctx, d.cancel = context.WithCancel(ctx)
-	d.lines = sync.OnceValue(func() []string { return strings.SplitAfter(d.Text, "\n") })
+	d.lines = sync.OnceValue(func() buffer { return newBuffer(d.Text) })
+	d.outline = sync.OnceValue(func() []reader.Statement {
+		statements, _ := reader.Outline(d.ctx, d.Source)
+		return statements
+	})
 	d.read = sync.OnceValues(func() (*talcheck.Program, []diag.Diagnostic) { return talcheck.Read(d.ctx, d.Source) })
 	d.faults = sync.OnceValue(func() []diag.Diagnostic {
 		program, faults := d.read()
@@ -54,19 +60,9 @@ func (d *document) span(pos, end formulae.Pos) span { return span{d.position(pos
 
 // pos returns the place in the text that is nearest to p.
 func (d *document) pos(p position) formulae.Pos {
-	offset := 0
-	for i, line := range d.lines() {
-		if i < p.Line {
-			offset += len(line)
-			continue
-		}
-		line = strings.TrimRight(line, "\r\n")
-		for at, r := range line {
-			if p.Character -= utf16.RuneLen(r); p.Character < 0 {
-				return formulae.Pos(offset + at + 1)
-			}
-		}
-		return formulae.Pos(offset + len(line) + 1)
+	line, offset := d.lines().locate(p)
+	for _, before := range d.lines()[:line] {
+		offset += len(before)
 	}
 	return formulae.Pos(offset + 1)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/sourcegraph/jsonrpc2"
 
+	"github.com/talcheck/tal/internal/bench"
 	"github.com/talcheck/tal/talcheck"
 )
 
@@ -39,7 +40,7 @@ func connect(t testing.TB) *editor {
 	fromServer, out := io.Pipe()
 	e := &editor{TB: t, toServer: toServer, inbox: make(chan message, 100), orderly: make(chan bool, 1)}
 	go func() {
-		e.orderly <- Serve(t.Context(), in, out, talcheck.Options{})
+		e.orderly <- Serve(t.Context(), in, out, talcheck.Options{Budget: 100_000})
 		out.Close()
 	}()
 	go func() {
@@ -95,16 +96,27 @@ func ask[R any](e *editor, method string, params object) (result R) {
 
 // write opens or changes the document.
 func (e *editor) write(text string) {
-	if e.version++; e.version == 1 {
-		e.notify("textDocument/didOpen", object{"textDocument": object{"uri": uri, "version": 1, "text": text}})
-	} else {
-		e.notify("textDocument/didChange", object{"textDocument": object{"uri": uri, "version": e.version}, "contentChanges": []object{{"text": text}}})
+	if e.version > 0 {
+		e.change(change{Text: text})
+		return
 	}
+	e.version++
+	e.notify("textDocument/didOpen", object{"textDocument": object{"uri": uri, "version": 1, "text": text}})
+}
+
+func (e *editor) change(changes ...change) {
+	e.version++
+	e.notify("textDocument/didChange", object{"textDocument": object{"uri": uri, "version": e.version}, "contentChanges": changes})
 }
 
 func (e *editor) edit(text string) []diagnostic {
 	e.Helper()
 	e.write(text)
+	return e.published()
+}
+
+func (e *editor) published() []diagnostic {
+	e.Helper()
 	p := (<-e.inbox).Params
 	if p.Version != e.version || p.URI != uri || p.Diagnostics == nil {
 		e.Fatalf("version %d got %+v", e.version, p)
@@ -151,6 +163,38 @@ func TestOnlyTheLatestVersionIsPublishedLast(t *testing.T) {
 	for m := <-e.inbox; m.Params.Version != e.version; m = <-e.inbox {
 	}
 	e.edit("machine x86\n") // which fails if anything older comes first
+}
+
+func TestChangesApplyInOrder(t *testing.T) {
+	e := start(t)
+	e.edit("machine minikam\r\nmain:\r\n    halt\r\n")
+	e.change(change{new(on(1, 5, 5)), "\r\n    immed2 1"}, change{new(on(2, 9, 10)), "1"})
+	if faults := e.published(); len(faults) > 0 {
+		t.Error(faults)
+	}
+}
+
+// Whatever the text, it gets a short verdict, and each request an answer.
+func TestInputsPastRealUse(t *testing.T) {
+	e := start(t)
+	for _, excess := range bench.Excesses() {
+		var text strings.Builder
+		if err := excess.Write(&text, min(excess.Size, 100_000)); err != nil {
+			t.Fatal(err)
+		}
+		for _, d := range e.edit(text.String()) {
+			if d.Code == "" || len(d.Message) > 4096 {
+				t.Errorf("%s: %.200s", excess.Name, d.Message)
+			}
+		}
+		last := position{strings.Count(text.String(), "\n") - 1, 5}
+		for method := range requests {
+			m := e.request(method, object{"position": last, "range": span{End: last}})
+			if m.Error != nil && !strings.HasPrefix(m.Error.Message, "cannot format") || m.Error != nil && len(m.Error.Message) > 4096 {
+				t.Errorf("%s, %s: %.200s", excess.Name, method, m.Error.Message)
+			}
+		}
+	}
 }
 
 func TestHover(t *testing.T) {
@@ -293,21 +337,38 @@ func FuzzMessage(f *testing.F) {
 	})
 }
 
-// BenchmarkPage times an edit until its diagnostics arrive, and a hover.
-func BenchmarkPage(b *testing.B) {
-	for _, name := range []string{"exchange.tal", "sort.tal", "coroutines.tal"} {
-		e, text := start(b), example(b, name)
+// BenchmarkEditor times an edit until its diagnostics arrive, and each request until its answer.
+func BenchmarkEditor(b *testing.B) {
+	for _, instructions := range []int{0, 80_000} {
+		text := example(b, "exchange.tal")
+		if instructions > 0 {
+			var generated strings.Builder
+			if _, err := bench.Write(&generated, io.Discard, bench.Options{Instructions: instructions}); err != nil {
+				b.Fatal(err)
+			}
+			text = generated.String()
+		}
+		e, lines := start(b), strings.Count(text, "\n")
 		e.edit(text)
-		b.Run("edit/"+name, func(b *testing.B) {
+		b.Run(fmt.Sprintf("%d lines/open", lines), func(b *testing.B) {
 			for b.Loop() {
+				e.version = 0
 				e.edit(text)
 			}
 		})
-		at := position{Line: strings.Count(text[:strings.LastIndex(text, " ret")], "\n")}
-		b.Run("hover/"+name, func(b *testing.B) {
+		b.Run(fmt.Sprintf("%d lines/edit", lines), func(b *testing.B) {
 			for b.Loop() {
-				ask[hover](e, "textDocument/hover", object{"position": at})
+				e.change(change{&span{}, " "})
+				e.published()
 			}
 		})
+		at := position{strings.Count(text[:strings.LastIndex(text, " call ")], "\n"), 10}
+		for _, request := range []string{"hover", "definition", "formatting"} {
+			b.Run(fmt.Sprintf("%d lines/%s", lines, request), func(b *testing.B) {
+				for b.Loop() {
+					ask[json.RawMessage](e, "textDocument/"+request, object{"position": at})
+				}
+			})
+		}
 	}
 }

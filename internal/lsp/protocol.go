@@ -25,11 +25,15 @@ type params struct {
 		Version int    `json:"version"`
 		Text    string `json:"text"`
 	} `json:"textDocument"`
-	ContentChanges []struct {
-		Text string `json:"text"`
-	} `json:"contentChanges"`
-	Position position `json:"position"`
-	Range    span     `json:"range"`
+	ContentChanges []change `json:"contentChanges"`
+	Position       position `json:"position"`
+	Range          span     `json:"range"`
+}
+
+// A change replaces a range, or without one the whole text.
+type change struct {
+	Range *span  `json:"range,omitempty"`
+	Text  string `json:"text"`
 }
 
 type publication struct {
@@ -86,7 +90,7 @@ const initializeResult = `{
 	"serverInfo": {"name": "talcheck"},
 	"capabilities": {
 		"positionEncoding": "utf-16",
-		"textDocumentSync": {"openClose": true, "change": 1},
+		"textDocumentSync": {"openClose": true, "change": 2},
 		"hoverProvider": true,
 		"definitionProvider": true,
 		"documentFormattingProvider": true,

@@ -2,12 +2,13 @@ package lsp
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/internal/explain"
 	"github.com/talcheck/tal/internal/format"
-	"github.com/talcheck/tal/talcheck/reader"
+	"github.com/talcheck/tal/talcheck/diag"
 )
 
 // maxPaths is the most paths to a line that a hover shows.
@@ -32,10 +33,9 @@ func (d *document) hover(p params) (any, error) {
 
 // definition finds where a label, a definition, a variable or static data is declared.
 func (d *document) definition(p params) (any, error) {
-	statements, _ := reader.Outline(d.ctx, d.Source)
 	at := d.pos(p.Position)
-	for _, s := range statements {
-		for _, t := range append(s.Tokens, s.Operand) {
+	for _, s := range d.outline() {
+		for _, t := range append(slices.Clip(s.Tokens), s.Operand) {
 			if t.Declared != 0 && t.Pos <= at && at <= t.End {
 				end := t.Declared // what a module declares is found at its import
 				if strings.HasPrefix(d.Text[end-1:], t.Value) {
@@ -51,7 +51,8 @@ func (d *document) definition(p params) (any, error) {
 func (d *document) formatting(params) (any, error) {
 	text, faults := format.Source(d.ctx, d.Source, format.AsWritten)
 	if len(faults) > 0 {
-		return nil, fmt.Errorf("cannot format: line %d: %s", d.Line(faults[0].Pos), faults[0].Message)
+		fault := diag.Records(d.Source, faults[:1])[0]
+		return nil, fmt.Errorf("cannot format: line %d: %s", fault.Line, fault.Message)
 	}
 	if strings.Contains(d.Text, "\r\n") { // the editor chooses how lines end
 		text = strings.ReplaceAll(text, "\n", "\r\n")

@@ -27,6 +27,7 @@ type server struct {
 
 	// Only Handle uses these.
 	initialized bool
+	buffers     map[string]buffer
 	documents   map[string]*document
 
 	publishing sync.Mutex // so that nothing is published for a version that has been replaced
@@ -35,7 +36,7 @@ type server struct {
 
 // Serve talks to one editor until it leaves, and reports whether it first asked for a shutdown.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options talcheck.Options) (orderly bool) {
-	s := &server{options: options, jobs: make(chan struct{}, maxJobs), documents: map[string]*document{}}
+	s := &server{options: options, jobs: make(chan struct{}, maxJobs), buffers: map[string]buffer{}, documents: map[string]*document{}}
 	<-jsonrpc2.NewConn(ctx, newStream(in, out, s.pending.Wait), s).DisconnectNotify()
 	return s.shutDown.Load()
 }
@@ -98,11 +99,18 @@ func failure(code int64, message string) *jsonrpc2.Error {
 
 // synchronize follows the opening, changing and closing of a document.
 func (s *server) synchronize(ctx context.Context, conn *jsonrpc2.Conn, method string, p params) {
-	uri, text := p.TextDocument.URI, p.TextDocument.Text
-	old, closed := s.documents[uri], method == "textDocument/didClose"
-	if changes := p.ContentChanges; method == "textDocument/didChange" && old != nil && len(changes) > 0 {
-		text = changes[len(changes)-1].Text
-	} else if method != "textDocument/didOpen" && !closed {
+	uri := p.TextDocument.URI
+	old := s.documents[uri]
+	switch {
+	case method == "textDocument/didOpen":
+		s.buffers[uri] = newBuffer(p.TextDocument.Text)
+	case method == "textDocument/didChange" && old != nil:
+		for _, c := range p.ContentChanges {
+			s.buffers[uri] = s.buffers[uri].apply(c)
+		}
+	case method == "textDocument/didClose":
+		delete(s.buffers, uri)
+	default:
 		return
 	}
 	publish := func(diagnostics []diagnostic) {
@@ -114,12 +122,12 @@ func (s *server) synchronize(ctx context.Context, conn *jsonrpc2.Conn, method st
 	if old != nil {
 		old.cancel()
 	}
-	if closed {
+	if s.buffers[uri] == nil {
 		delete(s.documents, uri)
 		publish([]diagnostic{})
 		return
 	}
-	d := newDocument(ctx, uri, text, s.options)
+	d := newDocument(ctx, uri, s.buffers[uri].String(), s.options)
 	s.documents[uri] = d
 	s.pending.Go(func() {
 		var diagnostics []diagnostic
