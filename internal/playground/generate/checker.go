@@ -10,9 +10,11 @@ import (
 	"strings"
 )
 
+const checkerPackage = "github.com/talcheck/tal/cmd/internal/engine/wasm"
+
 // listPackages returns the lines that a template gives for the packages of the checker.
 func listPackages(template string) ([]string, error) {
-	out, err := run(".", "go", "list", "-deps", "-f", template, "./wasm")
+	out, err := run(".", "go", "list", "-deps", "-f", template, checkerPackage)
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' }), err
 }
 
@@ -23,7 +25,7 @@ func checkerSources() ([]string, error) {
 
 func buildChecker(scratch string) (map[string][]byte, error) {
 	target := filepath.Join(scratch, "checker.wasm")
-	if _, err := run(".", "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", target, "./wasm"); err != nil {
+	if _, err := run(".", "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", target, checkerPackage); err != nil {
 		return nil, err
 	}
 	out, err := run(".", "go", "env", "GOROOT")

@@ -8,7 +8,7 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
-	"github.com/talcheck/tal/internal/playground/engine"
+	"github.com/talcheck/tal/cmd/internal/engine"
 )
 
 func main() {
