@@ -49,7 +49,7 @@ type draft struct {
 // draft takes a definition from the cursor.
 func (s *Scope) draft(c *cursor) *draft {
 	head := definitions.read(c)
-	d := &draft{resolver: resolver{Scope: s, parser: c.parser}, name: head.at(&head.tree.Name)}
+	d := &draft{resolver: resolver{Scope: s, parser: c.parser, defining: true}, name: head.at(&head.tree.Name)}
 	if params := head.at(&head.tree.Params); params != nil && !params.isEmpty() {
 		inside := c.enter(params)
 		d.params = declarations.whole(&inside)
@@ -78,20 +78,20 @@ func (s *Scope) define(drafts []*draft) (defs []*formulae.Def, errs []*Error) {
 		d.step(func() { d.def.Body = d.formula(d.body) })
 	}
 
-	graph := newCallGraph(all)
-	graph.inferKinds()
-	for i, call := range graph.negativeRecursion() {
+	calls := newCallGraph(all)
+	calls.inferKinds()
+	for i, call := range calls.negativeRecursion() {
 		drafts[i].step(func() {
 			panic(errorAt(drafts[i].name, NotPositive, `%s recurs to the left of "-o" or inside "[G in F]", by way of %s`,
 				Quote(all[i].Name), Quote(call.Def.Name)))
 		})
 	}
 	calleesFirst := make([]*formulae.Def, len(all))
-	for n, i := range graph.order {
+	for n, i := range calls.order {
 		calleesFirst[n] = all[i]
 	}
 	s.filler.Learn(calleesFirst...)
-	for _, i := range graph.order {
+	for _, i := range calls.order {
 		drafts[i].step(drafts[i].finish)
 	}
 

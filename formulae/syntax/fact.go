@@ -44,7 +44,6 @@ func (r *resolver) comparisons(sides []expression, relations []*token) []*formul
 			r.need(sides[i+1].start(), right, formulae.KindInteger)
 		}
 		facts[i] = formulae.Compare(a, op, b)
-		facts[i].Pos = at.pos
 		at, left = sides[i+1].start(), right
 	}
 	return facts

@@ -49,7 +49,7 @@ func (r *resolver) connect(e expression, level int) *formulae.Formula {
 	if rest == nil {
 		return r.connect(e, level+1)
 	}
-	f := &formulae.Formula{Op: connective.op, Pos: e.start().pos}
+	f := &formulae.Formula{Op: connective.op}
 	if f.Op == formulae.OpWand {
 		f.Parts = []*formulae.Formula{r.connect(first, level+1), r.connect(rest, level)}
 		return f
@@ -68,32 +68,28 @@ func (r *resolver) connect(e expression, level int) *formulae.Formula {
 }
 
 func (r *resolver) operand(o *link) *formulae.Formula {
-	at := o.start()
-	var f *formulae.Formula
-	switch contents := o.at(&o.tree.Contents); {
+	switch at, contents := o.start(), o.at(&o.tree.Contents); {
 	case contents != nil && !o.tree.Negated:
-		f = r.container(needAddress(at, r.path(o)), r.list(contents))
+		return r.container(needAddress(at, r.path(o)), r.list(contents))
 	case at.class == forallKeyword:
-		f = formulae.Forall(r.bound(o.tokens, o.tree.Binder.Variables, o.body))
+		return formulae.Forall(r.bound(o.tokens, o.tree.Binder.Variables, o.body))
 	case at.class == existsKeyword:
-		f = formulae.Exists(r.bound(o.tokens, o.tree.Binder.Variables, o.body))
+		return formulae.Exists(r.bound(o.tokens, o.tree.Binder.Variables, o.body))
 	case at.class == codeKeyword:
-		f = r.code(piece[codeType]{o.tree.Code, o.tokens})
-	case !o.isAtom() || at.class == number && at.value != "0" && at.value != "1":
-		panic(errorAt(at, WrongKind, "this is a term, but a formula is needed here; the type of exactly e is S(e)"))
+		return r.code(piece[codeType]{o.tree.Code, o.tokens})
+	case !o.isAtom():
 	case at.isWord():
-		f = r.named(o.atom(0))
+		return r.named(o.atom(0))
 	case at.isGroup():
 		return r.formula(r.within(at))
 	case at.isFact():
-		f = r.fact(r.comparands(at))
+		return r.fact(r.comparands(at))
 	case at.value == "0":
-		f = &formulae.Formula{Op: formulae.OpFalse}
-	default:
-		f = &formulae.Formula{Op: formulae.OpEmp}
+		return formulae.False
+	case at.value == "1":
+		return formulae.Emp
 	}
-	f.Pos = at.pos
-	return f
+	panic(errorAt(o.start(), WrongKind, "this is a term, but a formula is needed here; the type of exactly e is S(e)"))
 }
 
 // bound resolves body in the scope of some new variables.
@@ -108,10 +104,8 @@ func (r *resolver) bound(tokens []token, declared []*variable, body expression) 
 func (r *resolver) code(p piece[codeType]) *formulae.Formula {
 	body := r.within(p.at(&p.tree.Body))
 	f := formulae.Code(formulae.Exists(r.bound(p.tokens, p.tree.Variables, body)))
-	r.later = append(r.later, func() {
-		r.at = body.start()
-		f.Parts[0] = r.filler.Precondition(f.Body())
-	})
+	f.Pos = p.tokens[0].pos
+	r.postpone(fillRegisters, f, body.start())
 	return f
 }
 
@@ -131,7 +125,6 @@ func (r *resolver) container(place formulae.Term, contents []expression) *formul
 		cell := r.cell(e)
 		r.checkRegister(e.start(), place, cell)
 		cells[i] = formulae.In(next, cell)
-		cells[i].Pos = cell.Pos
 	}
 	return formulae.In(enclosing, formulae.Adjacent(cells...))
 }
@@ -153,11 +146,7 @@ func mayBeNarrow(f *formulae.Formula) bool {
 // cell resolves a type or a narrow cell.
 func (r *resolver) cell(e expression) *formulae.Formula {
 	f := r.formula(e)
-	r.later = append(r.later, func() {
-		if !f.IsCell() {
-			panic(errorAt(e.start(), WrongKind, "this is a formula, but the type of one cell is needed here"))
-		}
-	})
+	r.postpone(needCell, f, e.start())
 	return f
 }
 
@@ -167,14 +156,8 @@ func (r *resolver) argument(e expression, kind formulae.Kind) formulae.Arg {
 		return formulae.Arg{Term: r.termOfKind(e, kind)}
 	}
 	f := r.formula(e)
-	r.later = append(r.later, func() {
-		switch {
-		case kind == formulae.KindFormula || f.IsType():
-		case f.Width != 0:
-			panic(errorAt(e.start(), WrongKind, "%s is a narrow cell, but a type is needed here, and types are a word wide", Quote(f.String())))
-		default:
-			panic(errorAt(e.start(), WrongKind, "this is a formula, but a type is needed here"))
-		}
-	})
+	if kind == formulae.KindType {
+		r.postpone(needType, f, e.start())
+	}
 	return formulae.Arg{Formula: f}
 }

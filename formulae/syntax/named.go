@@ -22,13 +22,13 @@ var constructors = []string{"S", "ref", "junk", "array"}
 
 func isReserve(name string) bool { return name == "more<" || name == "more>" }
 
-// named resolves a keyword, a variable or a call, into a new node.
+// named resolves a keyword, a variable or a call.
 func (r *resolver) named(a atom) *formulae.Formula {
 	name, scope := a.value, r.Scope
 	v := r.variable(name, false)
 	r.notes.note(a.token, FormulaName, v, r.defs[name])
 	if constant, ok := constants[name]; ok {
-		return r.constant(a, *constant)
+		return r.constant(a, constant)
 	}
 	if v != nil && a.call == nil {
 		return formulae.Variable(v)
@@ -40,8 +40,7 @@ func (r *resolver) named(a atom) *formulae.Formula {
 		return r.call(a, def)
 	}
 	if implied := r.implied[name].Formula; v == nil && implied != nil && a.call == nil {
-		f := *implied
-		return &f
+		return implied
 	}
 	if v != nil {
 		panic(errorAt(a.token, WrongArguments, "the variable %s takes no arguments", Quote(name)))
@@ -52,13 +51,14 @@ func (r *resolver) named(a atom) *formulae.Formula {
 	panic(unknown(a.token, "there is no type, formula or definition %s", func() []string { return scope.candidates(false) }))
 }
 
-func (r *resolver) constant(a atom, f formulae.Formula) *formulae.Formula {
+func (r *resolver) constant(a atom, f *formulae.Formula) *formulae.Formula {
 	switch {
 	case f.Op == formulae.OpNarrow && r.dialect.Word != 8:
 		panic(errorAt(a.token, WrongKind, "%s is a narrow cell, and only machines whose places are bytes have those", Quote(a.value)))
 	case a.call == nil:
 	case f.Op == formulae.OpNarrow:
-		f.Op, f.Term = formulae.OpNarrowIs, r.termOfKind(r.arguments(a, 1)[0], formulae.KindInteger)
+		value := r.termOfKind(r.arguments(a, 1)[0], formulae.KindInteger)
+		return &formulae.Formula{Op: formulae.OpNarrowIs, Width: f.Width, Signed: f.Signed, Term: value}
 	case f.Op == formulae.OpMoreDown:
 		return formulae.In(r.address(r.arguments(a, 1)[0]), formulae.Below)
 	case f.Op == formulae.OpMoreUp:
@@ -66,7 +66,7 @@ func (r *resolver) constant(a atom, f formulae.Formula) *formulae.Formula {
 	default:
 		panic(errorAt(a.token, WrongArguments, "%s takes no arguments", Quote(a.value)))
 	}
-	return &f
+	return f
 }
 
 // constructed resolves a use of one of the constructors, or returns nil.

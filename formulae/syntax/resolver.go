@@ -9,8 +9,9 @@ type resolver struct {
 	at *token // the latest term, to blame for an overflow
 	// quotients are those of the fact that is being read. It is nil outside one.
 	quotients *[]quotient
-	// later is the work that needs the bodies and kinds of all definitions.
-	later []func()
+	// While defining, later collects the work that has to wait.
+	defining bool
+	later    []func()
 }
 
 // resolve builds the meaning of a text, all of which build must read.
@@ -21,7 +22,6 @@ func resolve[R any](s *Scope, text Text, build func(*resolver, *cursor) R) (resu
 		c := r.scan(text)
 		r.at = c.peek()
 		result = build(r, &c)
-		r.finish()
 	})
 	if failure != nil {
 		return *new(R), failure
@@ -43,8 +43,41 @@ func (r *resolver) try(work func()) (err *Error) {
 	return nil
 }
 
+// postpone does work on f, which starts at a token, as soon as the bodies and
+// kinds of all definitions are known.
+func (r *resolver) postpone(work func(*resolver, *formulae.Formula), f *formulae.Formula, at *token) {
+	if r.at = at; !r.defining {
+		work(r, f)
+		return
+	}
+	r.later = append(r.later, func() {
+		r.at = at
+		work(r, f)
+	})
+}
+
 func (r *resolver) finish() {
 	for _, work := range r.later {
 		work()
+	}
+}
+
+func fillRegisters(r *resolver, code *formulae.Formula) {
+	code.Parts[0] = r.filler.Precondition(code.Body())
+}
+
+func needCell(r *resolver, f *formulae.Formula) {
+	if !f.IsCell() {
+		panic(errorAt(r.at, WrongKind, "this is a formula, but the type of one cell is needed here"))
+	}
+}
+
+func needType(r *resolver, f *formulae.Formula) {
+	switch {
+	case f.IsType():
+	case f.Width != 0:
+		panic(errorAt(r.at, WrongKind, "%s is a narrow cell, but a type is needed here, and types are a word wide", Quote(f.String())))
+	default:
+		panic(errorAt(r.at, WrongKind, "this is a formula, but a type is needed here"))
 	}
 }

@@ -9,9 +9,9 @@ import (
 // Settle finds the Kind of each definition, which must start as a type, and
 // whether it is Recursive. It returns them with callees first.
 func Settle(defs []*formulae.Def) (calleesFirst []*formulae.Def) {
-	graph := newCallGraph(defs)
-	graph.inferKinds()
-	for _, i := range graph.order {
+	calls := newCallGraph(defs)
+	calls.inferKinds()
+	for _, i := range calls.order {
 		calleesFirst = append(calleesFirst, defs[i])
 	}
 	return calleesFirst

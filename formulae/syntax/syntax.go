@@ -46,11 +46,7 @@ func (s *Scope) Formula(text Text) (*formulae.Formula, error) {
 
 // CodeType reads "forall x:K. { F }" or "{ F }", and fills in its registers.
 func (s *Scope) CodeType(text Text) (*formulae.Formula, error) {
-	return resolve(s, text, func(r *resolver, c *cursor) *formulae.Formula {
-		f := r.code(codeTypes.whole(c))
-		f.Pos = text.Pos
-		return f
-	})
+	return resolve(s, text, func(r *resolver, c *cursor) *formulae.Formula { return r.code(codeTypes.whole(c)) })
 }
 
 // A Lemma is "lemma Name: Sequent".

@@ -36,6 +36,21 @@ func NewSource(name string, data []byte) *Source {
 	return &Source{Name: name, Text: text}
 }
 
+// MaxSize is the largest text that is read, in bytes.
+const MaxSize = 1 << 30
+
+// NotText returns the error for a file that no reader takes, because it is
+// binary or too large, and nil for any other.
+func (s *Source) NotText() []Diagnostic {
+	switch {
+	case len(s.Text) > MaxSize:
+		return []Diagnostic{{Code: TooLarge, Message: "the file is larger than 1 GiB"}}
+	case strings.Contains(s.Text, "\x00"):
+		return []Diagnostic{{Code: NotText, Message: "the file is not text in UTF-8, or in UTF-16 with a byte order mark"}}
+	}
+	return nil
+}
+
 // Position returns the line and column of pos, from 1. A column is a character.
 func (s *Source) Position(pos formulae.Pos) (line, column int) {
 	line, before, _ := s.split(pos)

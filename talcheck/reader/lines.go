@@ -26,7 +26,7 @@ func (s span) text(text string) syntax.Text { return syntax.Text{Pos: s.pos(), B
 const (
 	blank    = 1 << iota // space within a line
 	wordPart             // of a keyword, a mnemonic or a label
-	stop                 // may end an instruction
+	stop                 // may end a line, or start a comment
 	bracket
 )
 
@@ -36,7 +36,7 @@ var classes = func() (table [256]uint8) {
 			table[b] = wordPart
 		}
 	}
-	for class, members := range [...]string{blank: " \t\r\f\v", stop: "\n;/=", bracket: "()[]{}"} {
+	for class, members := range [...]string{blank: " \t\r\f\v", stop: "\n;/", bracket: "()[]{}"} {
 		for _, b := range members {
 			table[b] = uint8(class)
 		}
@@ -44,7 +44,7 @@ var classes = func() (table [256]uint8) {
 	return table
 }()
 
-func isLabelPart(r rune) bool { return formulae.ContinuesName(r) || r == '.' || r == '$' }
+func isLabelPart(r rune) bool { return r == '.' || r == '$' || formulae.ContinuesName(r) }
 
 func isLabel(name string) bool {
 	first, _ := utf8.DecodeRuneInString(name)
@@ -79,25 +79,23 @@ func endsLine(text string, i int) bool {
 	return i == len(text) || text[i] == '\n' || text[i] == ';' || strings.HasPrefix(text[i:], "//")
 }
 
-// statementAt returns the rest of the line, without its comment and last
-// blanks, and the offset of the first "=" in it, or 0.
-func statementAt(text string, start int) (statement span, equals int) {
-	end := start
-	for ; end < len(text); end++ {
-		if classes[text[end]] != stop {
-			continue
-		}
-		if endsLine(text, end) {
-			break
-		}
-		if text[end] == '=' && equals == 0 {
-			equals = end
-		}
+// statementAt returns the rest of the line, without its comment and last blanks.
+func statementAt(text string, start int) span {
+	line := text[start:]
+	if i := strings.IndexByte(line, '\n'); i >= 0 {
+		line = line[:i]
 	}
+	if i := strings.IndexByte(line, ';'); i >= 0 {
+		line = line[:i]
+	}
+	if strings.IndexByte(line, '/') >= 0 {
+		line, _, _ = strings.Cut(line, "//")
+	}
+	end := start + len(line)
 	for end > start && classes[text[end-1]] == blank {
 		end--
 	}
-	return between(start, end), equals
+	return between(start, end)
 }
 
 // afterColon returns the offset after the colon that makes word a label, or 0.
@@ -199,6 +197,9 @@ func (l layout) extent(text string, start int) span {
 		if l == quoting && text[i] == '"' {
 			quoted, _ := strconv.QuotedPrefix(text[i:]) // a faulty one is found later
 			i += max(len(quoted)-1, 0)
+		}
+		if classes[text[i]] == wordPart {
+			i = skip(text, i, wordPart) - 1
 		}
 		end = i + 1
 	}

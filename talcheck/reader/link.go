@@ -39,8 +39,9 @@ func newLinker(set *machine.InstructionSet, text string) *linker {
 	}
 }
 
-// link fills in the program, and returns all the faults.
-func (l *linker) link(ctx context.Context, chunks []*chunk) (all faults) {
+// link fills in the program, or else returns its errors.
+func (l *linker) link(ctx context.Context, chunks []*chunk) []diag.Diagnostic {
+	var all faults
 	blocks := 0
 	for _, c := range chunks {
 		blocks += c.blocks
@@ -57,7 +58,11 @@ func (l *linker) link(ctx context.Context, chunks []*chunk) (all faults) {
 	l.resolve(&l.local)
 	l.linkSymbols(chunks)
 	l.resolve(&l.global)
-	return slices.Concat(all, l.faults, l.local.faults, l.global.faults, l.declare(), l.annotate(ctx))
+	all = slices.Concat(all, l.faults, l.local.faults, l.global.faults, l.declare(), l.annotate(ctx))
+	if err := ctx.Err(); err != nil {
+		return []diag.Diagnostic{{Code: diag.TooLarge, Message: "reading was stopped: " + err.Error()}}
+	}
+	return diagnose(all)
 }
 
 func (l *linker) linkChunk(c *chunk) {
@@ -160,7 +165,7 @@ func (l *linker) openBlock(it *item, annotation occurrence) {
 	} else {
 		table.blocks[name] = int32(index)
 	}
-	if l.scope.IsRegister(name) || name == "nil" {
+	if name == "nil" || !isLocal(name) && l.scope.IsRegister(name) {
 		l.faults.add(diag.ReservedName, it.name, "%s is an operand of its own, and cannot name a label", syntax.Quote(name))
 	}
 	if name == "main" {

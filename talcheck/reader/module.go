@@ -12,51 +12,51 @@ import (
 // This file reads the labels that have no code: static data and imports.
 
 // declaration reads what follows the keyword data or const.
-func (c *chunk) declaration(keyword span, linkage machine.Linkage) int {
-	kind, name := dataItem, wordAt(c.text, skipBlanks(c.text, int(keyword.end)))
-	if keyword.in(c.text) == "const" {
+func (s *scanner) declaration(keyword span, linkage machine.Linkage) int {
+	kind, name := dataItem, wordAt(s.text, skipBlanks(s.text, int(keyword.end)))
+	if keyword.in(s.text) == "const" {
 		kind = constItem
 	}
-	return c.symbol(kind, linkage, name, quoting.extent(c.text, int(name.end)))
+	return s.symbol(kind, linkage, name, quoting.extent(s.text, int(name.end)))
 }
 
 // imported reads what follows the keyword extern or foreign.
-func (c *chunk) imported(keyword span, linkage machine.Linkage) int {
-	text := c.text
+func (s *scanner) imported(keyword span, linkage machine.Linkage) int {
+	text := s.text
 	word := wordAt(text, skipBlanks(text, int(keyword.end)))
 	switch next, name := afterColon(text, word), word.in(text); {
 	case next != 0 && startsAnnotation(text, skipSpace(text, next)):
-		return c.symbol(labelItem, linkage, word, toBrace.extent(text, skipSpace(text, next)))
+		return s.symbol(labelItem, linkage, word, toBrace.extent(text, skipSpace(text, next)))
 	case name == "proc":
 		word = wordAt(text, skipBlanks(text, int(word.end)))
-		return c.symbol(procItem, linkage, word, inClauses.extent(text, int(word.end)))
+		return s.symbol(procItem, linkage, word, inClauses.extent(text, int(word.end)))
 	case (name == "data" || name == "const") && linkage == machine.Imported:
-		return c.declaration(word, linkage)
+		return s.declaration(word, linkage)
 	}
-	c.faults.add(diag.Syntax, keyword, `%q takes the header of a proc, or a label with its annotation; "extern" also takes data and const`, keyword.in(text))
+	s.faults.add(diag.Syntax, keyword, `%q takes the header of a proc, or a label with its annotation; "extern" also takes data and const`, keyword.in(text))
 	return int(infixed.extent(text, int(keyword.end)).end)
 }
 
-func (c *chunk) symbol(kind itemKind, linkage machine.Linkage, name, text span) int {
-	if label := name.in(c.text); !isLabel(label) || linkage != machine.Private && !machine.IsSymbol(label) {
-		c.faults.add(diag.Syntax, name, "expected a name; one that other files know has only ASCII letters, digits and _")
+func (s *scanner) symbol(kind itemKind, linkage machine.Linkage, name, text span) int {
+	if label := name.in(s.text); !isLabel(label) || linkage != machine.Private && !machine.IsSymbol(label) {
+		s.faults.add(diag.Syntax, name, "expected a name; one that other files know has only ASCII letters, digits and _")
 	} else {
-		c.symbols = append(c.symbols, symbol{item{kind: kind, name: name, text: text}, linkage})
+		s.symbols = append(s.symbols, symbol{item{kind: kind, name: name, text: text}, linkage})
 	}
 	return int(text.end)
 }
 
 // exportList reads what follows the keyword export.
-func (c *chunk) exportList(keyword span) int {
-	list := infixed.extent(c.text, int(keyword.end))
+func (s *scanner) exportList(keyword span) int {
+	list := infixed.extent(s.text, int(keyword.end))
 	for i := int(list.start); ; i++ {
-		name := wordAt(c.text, skipSpace(c.text, i))
-		i = skipSpace(c.text, int(name.end))
-		if !machine.IsSymbol(name.in(c.text)) || name.end > list.end || name.end < list.end && c.text[i] != ',' {
-			c.faults.add(diag.Syntax, keyword, `"export" takes names of ASCII letters, digits and _, with commas between them`)
+		name := wordAt(s.text, skipSpace(s.text, i))
+		i = skipSpace(s.text, int(name.end))
+		if !machine.IsSymbol(name.in(s.text)) || name.end > list.end || name.end < list.end && s.text[i] != ',' {
+			s.faults.add(diag.Syntax, keyword, `"export" takes names of ASCII letters, digits and _, with commas between them`)
 			break
 		}
-		if c.exports = append(c.exports, name); name.end == list.end {
+		if s.exports = append(s.exports, name); name.end == list.end {
 			break
 		}
 	}

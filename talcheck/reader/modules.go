@@ -16,16 +16,16 @@ type modules struct {
 }
 
 // importList reads "import a, b", and returns the offset after it.
-func (c *chunk) importList(keyword span) int {
-	rest, _ := statementAt(c.text, skipBlanks(c.text, int(keyword.end)))
+func (s *scanner) importList(keyword span) int {
+	rest := statementAt(s.text, skipBlanks(s.text, int(keyword.end)))
 	next := int(rest.start)
-	for entry := range strings.SplitSeq(rest.in(c.text), ",") {
-		name := wordAt(c.text, skipBlanks(c.text, next))
-		if next += len(entry) + 1; name.empty() || name.in(c.text) != strings.TrimSpace(entry) {
-			c.faults.add(diag.Syntax, keyword, `"import" takes the names of modules, with commas between them`)
+	for entry := range strings.SplitSeq(rest.in(s.text), ",") {
+		name := wordAt(s.text, skipBlanks(s.text, next))
+		if next += len(entry) + 1; name.empty() || name.in(s.text) != strings.TrimSpace(entry) {
+			s.faults.add(diag.Syntax, keyword, `"import" takes the names of modules, with commas between them`)
 			break
 		}
-		c.add(importItem, name, name)
+		s.add(importItem, name, name)
 	}
 	return int(rest.end)
 }
@@ -43,9 +43,9 @@ func (l *linker) importModule(name string, at span) {
 		return
 	}
 	l.modules.names = append(l.modules.names, name)
-	set, start := readMachine(text, &l.faults)
-	module := chunk{set: set, text: text, start: start}
-	module.scan()
+	set, start, _ := readMachine(&diag.Source{Text: text}) // the library's tests read every module
+	module := &chunk{text: text, start: start}
+	newScanner(set, 0).scan(module)
 	for _, it := range module.items {
 		switch declared := (syntax.Text{Pos: at.pos(), Body: it.text.in(text), Pinned: true}); it.kind {
 		case importItem:

@@ -43,31 +43,31 @@ var statementKinds = [...]StatementKind{
 // Outline returns the statements of src, for tools that work on the text, and
 // the errors that [Read] gives. Despite those it outlines as much as it can.
 func Outline(ctx context.Context, src *diag.Source) ([]Statement, []diag.Diagnostic) {
-	var early faults
-	text := src.Text
-	set, start := readMachine(text, &early)
-	if set == nil {
-		return nil, diagnose(early)
+	set, start, refusal := readMachine(src)
+	if refusal != nil {
+		return nil, refusal
 	}
-	c := &chunk{set: set, text: text, start: start}
+	text, s := src.Text, newScanner(set, 0)
+	c := &s.chunk
+	c.text = text
 	drafts := []draft{{kind: Directive, head: between(skipSpace(text, 0), start)}}
 	for i := skipSpace(text, start); i < len(text) && ctx.Err() == nil; {
-		d, end := c.draft(i)
+		d, end := s.draft(i)
 		drafts, i = append(drafts, d), skipSpace(text, end)
 	}
 
 	l := newLinker(set, text)
 	l.phrases.apart = true
 	notes := l.scope.TakeNotes()
-	all := l.link(ctx, []*chunk{c})
-	if err := ctx.Err(); err != nil {
-		return nil, []diag.Diagnostic{{Code: diag.TooLarge, Message: "reading was stopped: " + err.Error()}}
+	errs := l.link(ctx, []*chunk{c})
+	if ctx.Err() != nil {
+		return nil, errs
 	}
 	statements := make([]Statement, len(drafts))
 	for i, d := range drafts {
 		statements[i] = l.statement(c, d, notes)
 	}
-	return statements, diagnose(all)
+	return statements, errs
 }
 
 // A draft is a statement that has been scanned, and not yet linked.
@@ -78,27 +78,27 @@ type draft struct {
 }
 
 // draft scans the statement at start, and returns the offset after it.
-func (c *chunk) draft(start int) (d draft, end int) {
-	items, symbols, exports := len(c.items), len(c.symbols), len(c.exports)
-	keyword := wordAt(c.text, start)
-	end = c.statement(keyword)
+func (s *scanner) draft(start int) (d draft, end int) {
+	items, symbols, exports := len(s.items), len(s.symbols), len(s.exports)
+	keyword := wordAt(s.text, start)
+	end = s.statement(keyword)
 
 	it := item{kind: operandItem}
 	switch {
-	case len(c.symbols) > symbols:
-		it = c.symbols[symbols].item
-	case len(c.exports) > exports:
+	case len(s.symbols) > symbols:
+		it = s.symbols[symbols].item
+	case len(s.exports) > exports:
 		it.kind = importItem // the two lists are written alike
-	case len(c.items) > items:
-		it = c.items[items]
-		if last := c.items[len(c.items)-1]; last.kind == operandItem {
+	case len(s.items) > items:
+		it = s.items[items]
+		if last := s.items[len(s.items)-1]; last.kind == operandItem {
 			d.operand = last
 		}
 	}
 	headEnd := int(it.name.end)
 	switch it.kind {
 	case labelItem:
-		headEnd = afterColon(c.text, it.name)
+		headEnd = afterColon(s.text, it.name)
 	case importItem:
 		headEnd = int(keyword.end)
 	case operandItem:

@@ -64,8 +64,9 @@ func (ps *phrases) add(kind itemKind, text syntax.Text, outer, target *phrase) o
 
 // annotate reads the phrases, and gives them to their blocks and hints.
 func (l *linker) annotate(ctx context.Context) faults {
+	read := func(p *phrase) { p.err = p.read(l.program, l.scope) }
 	for _, stage := range l.phrases.stages {
-		inParallel(ctx, stage, func(p *phrase) { p.err = p.read(l.program, l.scope) })
+		inParallel(ctx, stage, func() func(*phrase) { return read })
 	}
 	var typeFaults, hintFaults faults
 	for i, o := range l.types {

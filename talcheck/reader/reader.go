@@ -21,9 +21,6 @@ import (
 	"github.com/talcheck/tal/x86"
 )
 
-// MaxSize is the largest text that is read, in bytes.
-const MaxSize = 1 << 30
-
 var machines = []*machine.InstructionSet{minikam.Set, x86.Set}
 
 // Read returns the program in src, or else its errors in order of position.
@@ -31,61 +28,52 @@ var machines = []*machine.InstructionSet{minikam.Set, x86.Set}
 // Annotations and hints that are written alike in like scopes share one
 // formula, whose positions are those of the first.
 func Read(ctx context.Context, src *diag.Source) (*machine.Program, []diag.Diagnostic) {
-	var early faults
-	set, start := readMachine(src.Text, &early)
-	if set == nil {
-		return nil, diagnose(early)
+	set, start, refusal := readMachine(src)
+	if refusal != nil {
+		return nil, refusal
 	}
-	chunks := split(set, src.Text, start)
-	inParallel(ctx, chunks, (*chunk).scan)
+	chunks := split(src.Text, start)
+	inParallel(ctx, chunks, func() func(*chunk) { return newScanner(set, len(src.Text)).scan })
 	l := newLinker(set, src.Text)
-	all := l.link(ctx, chunks)
-	if err := ctx.Err(); err != nil {
-		return nil, []diag.Diagnostic{{Code: diag.TooLarge, Message: "reading was stopped: " + err.Error()}}
-	}
-	if len(all) > 0 {
-		return nil, diagnose(all)
+	if errs := l.link(ctx, chunks); errs != nil {
+		return nil, errs
 	}
 	l.program.FiniteStacks = l.program.DescribesFiniteStack()
 	return l.program, nil
 }
 
 // readMachine reads the machine line, and returns the offset after it.
-func readMachine(text string, errs *faults) (*machine.InstructionSet, int) {
-	if len(text) > MaxSize {
-		errs.add(diag.TooLarge, span{}, "the file is larger than %d bytes", MaxSize)
-		return nil, 0
-	}
-	if strings.Contains(text, "\x00") {
-		errs.add(diag.NotText, span{}, "the file is not text in UTF-8, or in UTF-16 with a byte order mark")
-		return nil, 0
+func readMachine(src *diag.Source) (*machine.InstructionSet, int, []diag.Diagnostic) {
+	if refusal := src.NotText(); refusal != nil {
+		return nil, 0, refusal
 	}
 	const choices = `a program starts with "machine minikam" or "machine x86"`
-	keyword := wordAt(text, skipSpace(text, 0))
-	if int(keyword.start) == len(text) {
+	var errs faults
+	text := src.Text
+	switch keyword := wordAt(text, skipSpace(text, 0)); {
+	case int(keyword.start) == len(text):
 		errs.add(diag.NoMachine, span{}, "the file is empty: %s", choices)
-		return nil, 0
-	}
-	if keyword.in(text) != "machine" {
+	case keyword.in(text) != "machine":
 		errs.add(diag.NoMachine, keyword, "%s", choices)
-		return nil, 0
-	}
-	name, _ := statementAt(text, skipBlanks(text, int(keyword.end)))
-	var known []string
-	for _, set := range machines {
-		if strings.EqualFold(name.in(text), set.Dialect.Name) {
-			return set, int(name.end)
+	default:
+		name := statementAt(text, skipBlanks(text, int(keyword.end)))
+		var known []string
+		for _, set := range machines {
+			if strings.EqualFold(name.in(text), set.Dialect.Name) {
+				return set, int(name.end), nil
+			}
+			known = append(known, set.Dialect.Name)
 		}
-		known = append(known, set.Dialect.Name)
+		errs.add(diag.NoMachine, name, "unknown machine %s: %s", syntax.Quote(name.in(text)), choices).suggest(name.in(text), known)
 	}
-	errs.add(diag.NoMachine, name, "unknown machine %s: %s", syntax.Quote(name.in(text)), choices).suggest(name.in(text), known)
-	return nil, 0
+	return nil, 0, diagnose(errs)
 }
 
-// inParallel does work on each item, unless ctx ends first.
-func inParallel[T any](ctx context.Context, items []T, work func(T)) {
+// inParallel has some workers share the items, unless ctx ends first.
+func inParallel[T any](ctx context.Context, items []T, newWorker func() func(T)) {
 	var next atomic.Int64
 	worker := func() {
+		work := newWorker()
 		for i := next.Add(1) - 1; i < int64(len(items)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 			work(items[i])
 		}

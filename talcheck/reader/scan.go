@@ -11,7 +11,6 @@ import (
 
 // A chunk is a stretch of whole blocks, which is scanned by itself.
 type chunk struct {
-	set   *machine.InstructionSet
 	text  string // the file up to the chunk's end
 	start int
 
@@ -56,7 +55,7 @@ var keywords = []string{"def", "lemma", "import", "data", "const", "extern", "fo
 const chunkSize = 256 << 10
 
 // split cuts the text where blocks start. The cuts depend on the text alone.
-func split(set *machine.InstructionSet, text string, start int) (chunks []*chunk) {
+func split(text string, start int) (chunks []*chunk) {
 	for start < len(text) {
 		end := min(start+chunkSize, len(text))
 		for end < len(text) {
@@ -65,151 +64,185 @@ func split(set *machine.InstructionSet, text string, start int) (chunks []*chunk
 				break
 			}
 		}
-		chunks, start = append(chunks, &chunk{set: set, text: text[:end], start: start}), end
+		chunks, start = append(chunks, &chunk{text: text[:end], start: start}), end
 	}
 	return chunks
 }
 
-func (c *chunk) scan() {
-	text := c.text
-	lines := min(strings.Count(text[c.start:], "\n")+1, (len(text)-c.start)/4)
-	c.code, c.items = make([]machine.Instruction, 0, lines), make([]item, 0, min(lines/4, 4096))
-	for i := skipSpace(text, c.start); i < len(text); {
-		i = skipSpace(text, c.statement(wordAt(text, i)))
+// A scanner scans chunks, one after another.
+type scanner struct {
+	chunk  // the current one
+	set    *machine.InstructionSet
+	recent recent
+}
+
+// newScanner returns a scanner that suits a file of about that size.
+func newScanner(set *machine.InstructionSet, size int) *scanner {
+	return &scanner{set: set, recent: newRecent(size)}
+}
+
+// scan fills in a chunk.
+func (s *scanner) scan(result *chunk) {
+	code, items, text := s.code[:0], s.items[:0], result.text
+	s.chunk = chunk{text: text, start: result.start, code: code, items: items}
+	for i := skipSpace(text, s.start); i < len(text); {
+		i = skipSpace(text, s.line(i))
 	}
+	*result = s.chunk
+	result.code, result.items = slices.Clone(s.code), slices.Clone(s.items)
+}
+
+// line is like statement, but does not parse a recent instruction again.
+func (s *scanner) line(start int) int {
+	var spelling spelling
+	end := spelling.read(s.text, start)
+	if end == 0 {
+		return s.statement(wordAt(s.text, start))
+	}
+	entry, code, items := s.recent.entry(&spelling), len(s.code), len(s.items)
+	if entry.spelling == spelling {
+		s.code = append(s.code, entry.Instruction)
+		s.code[code].Pos = between(start, end).pos()
+		return end
+	}
+	after := s.statement(wordAt(s.text, start))
+	if after <= end && len(s.code) == code+1 && len(s.items) == items && s.faults == nil {
+		*entry = spelled{spelling, s.code[code]}
+	}
+	return after
 }
 
 // statement reads what starts with word, and returns the offset after it.
-func (c *chunk) statement(word span) int {
-	text, after := c.text, int(word.end)
+func (s *scanner) statement(word span) int {
+	text, after := s.text, int(word.end)
 	if next := afterColon(text, word); next != 0 && !word.empty() {
 		annotation := between(next, next)
 		if next = skipSpace(text, next); startsAnnotation(text, next) {
 			annotation = toBrace.extent(text, next)
 		}
-		return c.block(labelItem, word, annotation)
+		return s.block(labelItem, word, annotation)
 	}
 	switch word.in(text) {
 	case "proc":
 		name := wordAt(text, skipBlanks(text, after))
-		return c.block(procItem, name, inClauses.extent(text, int(name.end)))
+		return s.block(procItem, name, inClauses.extent(text, int(name.end)))
 	case "end":
-		rest, _ := statementAt(text, skipBlanks(text, after))
+		rest := statementAt(text, skipBlanks(text, after))
 		if !rest.empty() {
-			c.faults.add(diag.Syntax, rest, `"end" stands alone on its line`)
+			s.faults.add(diag.Syntax, rest, `"end" stands alone on its line`)
 		}
-		return c.add(endItem, word, rest)
+		return s.add(endItem, word, rest)
 	case "def":
-		return c.add(defItem, word, infixed.extent(text, int(word.start)))
+		return s.add(defItem, word, infixed.extent(text, int(word.start)))
 	case "import":
-		return c.importList(word)
+		return s.importList(word)
 	case "lemma":
-		return c.add(lemmaItem, word, infixed.extent(text, int(word.start)))
+		return s.add(lemmaItem, word, infixed.extent(text, int(word.start)))
 	case "data", "const":
-		return c.declaration(word, machine.Private)
+		return s.declaration(word, machine.Private)
 	case "extern":
-		return c.imported(word, machine.Imported)
+		return s.imported(word, machine.Imported)
 	case "foreign":
-		return c.imported(word, machine.Foreign)
+		return s.imported(word, machine.Foreign)
 	case "export":
-		return c.exportList(word)
+		return s.exportList(word)
 	case "assert":
 		if next := skipSpace(text, after); strings.HasPrefix(text[next:], "{") {
-			return c.hint(assertItem, word, toBrace.extent(text, next))
+			return s.hint(assertItem, word, toBrace.extent(text, next))
 		}
-		c.faults.add(diag.Syntax, word, `"assert" takes a formula in braces`)
+		s.faults.add(diag.Syntax, word, `"assert" takes a formula in braces`)
 		return int(infixed.extent(text, after).end)
 	case "fold":
-		return c.hint(foldItem, word, infixed.extent(text, after))
+		return s.hint(foldItem, word, infixed.extent(text, after))
 	case "share", "Share", "SHARE":
-		return c.hint(shareItem, word, infixed.extent(text, after))
+		return s.hint(shareItem, word, infixed.extent(text, after))
 	case "unfold":
-		return c.hint(unfoldItem, word, infixed.extent(text, after))
+		return s.hint(unfoldItem, word, infixed.extent(text, after))
 	}
-	line, equals := statementAt(text, int(word.start))
-	if equals != 0 {
-		return c.instructionWith(line, equals)
+	line := statementAt(text, int(word.start))
+	if equals := strings.IndexByte(line.in(text), '='); equals >= 0 {
+		return s.instructionWith(line, int(line.start)+equals)
 	}
-	c.instruction(line)
+	s.instruction(line)
 	return int(line.end)
 }
 
-func (c *chunk) add(kind itemKind, name, text span) int {
-	c.items = append(c.items, item{kind, int32(len(c.code)), name, text})
+func (s *scanner) add(kind itemKind, name, text span) int {
+	s.items = append(s.items, item{kind, int32(len(s.code)), name, text})
 	return int(text.end)
 }
 
-func (c *chunk) block(kind itemKind, name, text span) int {
-	switch label := name.in(c.text); {
+func (s *scanner) block(kind itemKind, name, text span) int {
+	switch label := name.in(s.text); {
 	case kind == procItem && (label == "" || label[0] == '.'):
-		c.faults.add(diag.Syntax, name, "a proc needs a name that does not start with a dot")
+		s.faults.add(diag.Syntax, name, "a proc needs a name that does not start with a dot")
 	case !isLabel(label):
-		c.faults.add(diag.Syntax, name, "%s cannot name a label", syntax.Quote(label))
+		s.faults.add(diag.Syntax, name, "%s cannot name a label", syntax.Quote(label))
 	}
-	c.blocks++
-	return c.add(kind, name, text)
+	s.blocks++
+	return s.add(kind, name, text)
 }
 
-func (c *chunk) hint(kind itemKind, keyword, text span) int {
-	end := c.add(kind, keyword, text)
-	c.code = append(c.code, machine.Instruction{
+func (s *scanner) hint(kind itemKind, keyword, text span) int {
+	end := s.add(kind, keyword, text)
+	s.code = append(s.code, machine.Instruction{
 		Opcode: machine.OpHint, Pos: keyword.pos(), Base: machine.NoRegister, Index: machine.NoRegister,
 	})
 	return end
 }
 
 // instructionWith reads a line that has an equals sign, as "jmp L with x = 1" has.
-func (c *chunk) instructionWith(line span, equals int) int {
-	before := c.text[line.start:equals]
+func (s *scanner) instructionWith(line span, equals int) int {
+	before := s.text[line.start:equals]
 	words := strings.Fields(before)
 	if len(words) < 3 || words[len(words)-2] != "with" {
-		c.instruction(line)
+		s.instruction(line)
 		return int(line.end)
 	}
 	with := strings.LastIndex(before[:strings.LastIndex(before, words[len(words)-1])], "with")
-	keyword := wordAt(c.text, int(line.start)+with)
+	keyword := wordAt(s.text, int(line.start)+with)
 	jump := between(int(line.start), int(line.start)+len(strings.TrimSpace(before[:with])))
-	end := c.hint(withItem, jump, infixed.extent(c.text, int(keyword.start)))
-	if items, faults := len(c.items), len(c.faults); !c.instruction(jump) {
-		c.items = c.items[:items-1]
-		if len(c.faults) == faults {
-			c.faults.add(diag.BadOperands, keyword, `"with" follows a jump or a call to a label`)
+	end := s.hint(withItem, jump, infixed.extent(s.text, int(keyword.start)))
+	if items, faults := len(s.items), len(s.faults); !s.instruction(jump) {
+		s.items = s.items[:items-1]
+		if len(s.faults) == faults {
+			s.faults.add(diag.BadOperands, keyword, `"with" follows a jump or a call to a label`)
 		}
 	}
 	return end
 }
 
 // instruction reads one, and reports whether it has a label operand.
-func (c *chunk) instruction(line span) bool {
-	if c.faults.full() {
+func (s *scanner) instruction(line span) bool {
+	if s.faults.full() {
 		return false
 	}
-	text := line.in(c.text)
-	c.code = append(c.code, machine.Instruction{Pos: line.pos()})
-	label, err := c.set.Parse(text, &c.code[len(c.code)-1])
+	text := line.in(s.text)
+	s.code = append(s.code, machine.Instruction{Pos: line.pos()})
+	label, err := s.set.Parse(text, &s.code[len(s.code)-1])
 	if err != nil {
-		c.code = c.code[:len(c.code)-1]
-		c.badInstruction(line, err)
+		s.code = s.code[:len(s.code)-1]
+		s.badInstruction(line, err)
 		return false
 	}
 	if label != "" {
 		start := int(line.start) + strings.LastIndex(text, label)
-		c.items = append(c.items, item{kind: operandItem, at: int32(len(c.code) - 1), name: between(start, start+len(label))})
+		s.items = append(s.items, item{kind: operandItem, at: int32(len(s.code) - 1), name: between(start, start+len(label))})
 	}
 	return label != ""
 }
 
-func (c *chunk) badInstruction(line span, err *machine.SyntaxError) {
-	at := wordAt(c.text, int(line.start)+err.Offset)
+func (s *scanner) badInstruction(line span, err *machine.SyntaxError) {
+	at := wordAt(s.text, int(line.start)+err.Offset)
 	switch {
 	case err.Word == "machine" && err.UnknownMnemonic:
-		c.faults.add(diag.Misplaced, at, "a program has one machine line")
+		s.faults.add(diag.Misplaced, at, "a program has one machine line")
 	case (err.Word == "requires" || err.Word == "ensures") && err.UnknownMnemonic:
-		c.faults.add(diag.Misplaced, at, "%q belongs in the header of a proc, before its instructions", err.Word)
+		s.faults.add(diag.Misplaced, at, "%q belongs in the header of a proc, before its instructions", err.Word)
 	case err.UnknownMnemonic:
-		c.faults.add(diag.UnknownInstruction, at, "%s", err.Message).
+		s.faults.add(diag.UnknownInstruction, at, "%s", err.Message).
 			suggest(err.Word, slices.Concat(err.Candidates, keywords, []string{"requires", "ensures"}))
 	default:
-		c.faults.add(diag.BadOperands, at, "%s", err.Message).suggest(err.Word, err.Candidates)
+		s.faults.add(diag.BadOperands, at, "%s", err.Message).suggest(err.Word, err.Candidates)
 	}
 }
