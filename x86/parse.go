@@ -33,7 +33,7 @@ const (
 
 func parse(text string, in *machine.Instruction) (string, *machine.SyntaxError) {
 	label, err := parsePlain(text, in)
-	if (err != nil || label != "") && strings.ContainsFunc(text, isOddSpace) {
+	if strings.ContainsFunc(label, isOddSpace) || err != nil && strings.ContainsFunc(text, isOddSpace) {
 		return parsePlain(plainSpaces(text), in)
 	}
 	return label, err
@@ -41,7 +41,7 @@ func parse(text string, in *machine.Instruction) (string, *machine.SyntaxError) 
 
 // isOddSpace finds spaces such as the no-break ones in text pasted from a page.
 // Where parsePlain meets one, it fails or takes it for part of a label.
-func isOddSpace(r rune) bool { return r != ' ' && r != '\t' && unicode.IsSpace(r) }
+func isOddSpace(r rune) bool { return (r < ' ' && r != '\t' || r >= utf8.RuneSelf) && unicode.IsSpace(r) }
 
 // plainSpaces replaces odd spaces, and keeps every offset.
 func plainSpaces(text string) string {

@@ -27,7 +27,9 @@ const (
 	blank    = 1 << iota // space within a line
 	wordPart             // of a keyword, a mnemonic or a label
 	stop                 // may end a line, or start a comment
+	brace
 	bracket
+	quote
 )
 
 var classes = func() (table [256]uint8) {
@@ -36,7 +38,7 @@ var classes = func() (table [256]uint8) {
 			table[b] = wordPart
 		}
 	}
-	for class, members := range [...]string{blank: " \t\r\f\v", stop: "\n;/", bracket: "()[]{}"} {
+	for class, members := range [...]string{blank: " \t\r\f\v", stop: "\n;/", brace: "{}", bracket: "()[]", quote: `"`} {
 		for _, b := range members {
 			table[b] = uint8(class)
 		}
@@ -46,9 +48,14 @@ var classes = func() (table [256]uint8) {
 
 func isLabelPart(r rune) bool { return r == '.' || r == '$' || formulae.ContinuesName(r) }
 
-func isLabel(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return name != "" && name != "." && first != '\'' && !unicode.IsNumber(first) && strings.TrimLeftFunc(name, isLabelPart) == ""
+// isLabel reports whether a word, whose ASCII bytes are all parts of labels, is one.
+func isLabel(word string) bool {
+	for i, r := range word {
+		if i == 0 && (r == '\'' || unicode.IsNumber(r)) || r >= utf8.RuneSelf && !isLabelPart(r) {
+			return false
+		}
+	}
+	return word != "" && word != "."
 }
 
 func skip(text string, i int, class uint8) int {
@@ -91,7 +98,11 @@ func statementAt(text string, start int) span {
 	if strings.IndexByte(line, '/') >= 0 {
 		line, _, _ = strings.Cut(line, "//")
 	}
-	end := start + len(line)
+	return trimmed(text, start, start+len(line))
+}
+
+// trimmed returns a stretch of a line without its last blanks.
+func trimmed(text string, start, end int) span {
 	for end > start && classes[text[end-1]] == blank {
 		end--
 	}
@@ -167,41 +178,43 @@ func (l layout) continues(sofar, text string, next int) bool {
 	return true
 }
 
-// extent returns the syntax that starts at or after i, without the space around it.
+// heeded has the classes of the bytes that matter to each layout.
+var heeded = [...]uint8{
+	toBrace: stop | brace, inClauses: stop | brace,
+	infixed: stop | brace | bracket, quoting: stop | brace | bracket | quote,
+}
+
+// extent returns the syntax that starts at or after start, without the space around it.
 func (l layout) extent(text string, start int) span {
-	depth, end := 0, start
-	for i := start; i < len(text); i++ {
-		switch b := text[i]; classes[b] {
-		case blank:
+	found, depth := between(start, start), 0
+	line := skipBlanks(text, start) // where the current one starts
+	for i, heeded := line, heeded[l]; ; i++ {
+		for i < len(text) && classes[text[i]]&heeded == 0 {
+			i++
+		}
+		if endsLine(text, i) {
+			if code := trimmed(text, line, i); found.empty() && !code.empty() {
+				found = code
+			} else if !code.empty() {
+				found.end = code.end
+			}
+			line = skipSpace(text, i)
+			if line == len(text) || depth <= 0 && !l.continues(found.in(text), text, line) || startsDeclaration(text, line) {
+				return found
+			}
+			i = line - 1
 			continue
-		case bracket:
-			if b == '(' || b == '[' || b == '{' {
-				depth++
-			} else if depth--; l == toBrace && b == '}' && depth <= 0 {
+		}
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			if depth--; l == toBrace && depth <= 0 {
 				return between(start, i+1)
 			}
-		case stop:
-			if !endsLine(text, i) {
-				break
-			}
-			next := skipSpace(text, i)
-			if next == len(text) || depth <= 0 && !l.continues(text[start:end], text, next) || startsDeclaration(text, next) {
-				return between(start, end)
-			}
-			i = next - 1
-			continue
-		}
-		if end == start {
-			start = i
-		}
-		if l == quoting && text[i] == '"' {
+		case '"':
 			quoted, _ := strconv.QuotedPrefix(text[i:]) // a faulty one is found later
 			i += max(len(quoted)-1, 0)
 		}
-		if classes[text[i]] == wordPart {
-			i = skip(text, i, wordPart) - 1
-		}
-		end = i + 1
 	}
-	return between(start, end)
 }

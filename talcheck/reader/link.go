@@ -3,6 +3,8 @@ package reader
 import (
 	"context"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/formulae/syntax"
@@ -17,6 +19,11 @@ type linker struct {
 	scope   *syntax.Scope
 	faults  faults
 
+	chunks  []*chunk
+	offered []atomic.Bool // by chunk
+	linked  int           // how many chunks
+	busy    sync.Mutex
+
 	global, local labels
 	types         []occurrence // by block
 	hints         []occurrence
@@ -24,7 +31,6 @@ type linker struct {
 	defs, lemmas  []syntax.Text
 	modules       modules
 	dataSize      int64
-	listsExports  bool // or else every proc is exported
 
 	// Where the linker stands.
 	inBlock   bool
@@ -32,31 +38,63 @@ type linker struct {
 	enclosing *phrase // whose variables local annotations may mention
 }
 
-func newLinker(set *machine.InstructionSet, text string) *linker {
+func newLinker(set *machine.InstructionSet, text string, chunks []*chunk) *linker {
 	return &linker{
-		text: text, program: &machine.Program{Set: set, Main: -1},
-		scope: syntax.NewScope(set.Dialect), local: labels{blocks: map[string]int32{}},
+		text: text, chunks: chunks, program: &machine.Program{Set: set, Main: -1}, scope: syntax.NewScope(set.Dialect),
+		offered: make([]atomic.Bool, len(chunks)),
+		global:  labels{blocks: map[string]int32{}}, local: labels{blocks: map[string]int32{}},
 	}
 }
 
-// link fills in the program, or else returns its errors.
-func (l *linker) link(ctx context.Context, chunks []*chunk) []diag.Diagnostic {
+// offer takes a scanned chunk. If no other goroutine is linking, it links all that it can.
+func (l *linker) offer(c *chunk) {
+	l.offered[c.number].Store(true)
+	if l.busy.TryLock() {
+		defer l.busy.Unlock()
+		l.catchUp()
+	}
+}
+
+func (l *linker) catchUp() {
+	for ; l.linked < len(l.chunks); l.linked++ {
+		c := l.chunks[l.linked]
+		if !l.offered[l.linked].Load() {
+			return
+		}
+		if l.linked == 0 {
+			l.expectMoreLike(c)
+		}
+		l.linkChunk(c)
+		c.items = nil
+	}
+}
+
+// expectMoreLike makes room for the blocks of a file whose chunks are like c.
+func (l *linker) expectMoreLike(c *chunk) {
+	var blocks, globals int
+	for _, it := range c.items {
+		if it.kind == labelItem || it.kind == procItem {
+			if blocks++; !isLocal(it.name.in(l.text)) {
+				globals++
+			}
+		}
+	}
+	inAll := func(n int) int { return min(n*len(l.chunks)*9/8, 1<<20) }
+	l.program.Blocks, l.types = make([]machine.Block, 0, inAll(blocks)), make([]occurrence, 0, inAll(blocks))
+	l.global.blocks = make(map[string]int32, inAll(globals))
+}
+
+// finish completes the program once all chunks are offered, or else returns its errors.
+func (l *linker) finish(ctx context.Context) []diag.Diagnostic {
 	var all faults
-	blocks := 0
-	for _, c := range chunks {
-		blocks += c.blocks
-		l.listsExports = l.listsExports || c.exports != nil
+	for _, c := range l.chunks {
 		all = append(all, c.faults...)
 	}
-	l.program.Blocks, l.types = make([]machine.Block, 0, blocks), make([]occurrence, 0, blocks)
-	l.global.blocks = make(map[string]int32, blocks/2)
-	for _, c := range chunks {
-		l.linkChunk(c)
-	}
+	l.catchUp()
 	l.closeProc()
 	l.closeBlock(false)
 	l.resolve(&l.local)
-	l.linkSymbols(chunks)
+	l.linkSymbols()
 	l.resolve(&l.global)
 	all = slices.Concat(all, l.faults, l.local.faults, l.global.faults, l.declare(), l.annotate(ctx))
 	if err := ctx.Err(); err != nil {
@@ -143,9 +181,6 @@ func (l *linker) openProc(it *item) {
 	l.proc, l.enclosing = it, annotation.phrase
 	l.closeLocality()
 	l.openBlock(it, annotation)
-	if b := &l.program.Blocks[len(l.program.Blocks)-1]; !l.listsExports && machine.IsSymbol(b.Name) {
-		b.Linkage = machine.Exported
-	}
 	if set := l.program.Set; set.Convention == nil {
 		l.faults.add(diag.Misplaced, it.name, "%s has no procs; write a label with an annotation", set.Dialect.Name)
 	}

@@ -72,14 +72,20 @@ type symbol struct {
 // noCode is the type of the label of static data: nothing may jump there.
 var noCode = formulae.Code(formulae.False)
 
-// linkSymbols adds a block for each symbol, and marks the exports.
-func (l *linker) linkSymbols(chunks []*chunk) {
+// linkSymbols adds a block for each symbol, and marks the exports. A file that
+// lists none exports every proc.
+func (l *linker) linkSymbols() {
 	var exports []span
-	for _, c := range chunks {
+	for _, c := range l.chunks {
 		for _, s := range c.symbols {
 			l.linkSymbol(s)
 		}
 		exports = append(exports, c.exports...)
+	}
+	for i := range l.program.Blocks {
+		if b := &l.program.Blocks[i]; exports == nil && b.Proc && b.Defined() && machine.IsSymbol(b.Name) {
+			b.Linkage = machine.Exported
+		}
 	}
 	for _, name := range exports {
 		switch block, ok := l.global.blocks[name.in(l.text)]; {

@@ -56,10 +56,11 @@ func Outline(ctx context.Context, src *diag.Source) ([]Statement, []diag.Diagnos
 		drafts, i = append(drafts, d), skipSpace(text, end)
 	}
 
-	l := newLinker(set, text)
+	l := newLinker(set, text, []*chunk{c})
 	l.phrases.apart = true
 	notes := l.scope.TakeNotes()
-	errs := l.link(ctx, []*chunk{c})
+	l.offer(c)
+	errs := l.finish(ctx)
 	if ctx.Err() != nil {
 		return nil, errs
 	}

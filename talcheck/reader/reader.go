@@ -1,8 +1,8 @@
 // Package reader turns the text of a program into a [machine.Program].
 //
 // It works in three passes. Chunks of the text are scanned in parallel into
-// instructions and a few other items. The items are linked into blocks, in
-// order. Then each distinct annotation is parsed once, again in parallel.
+// instructions and a few other items. Meanwhile the items are linked into
+// blocks, in order. Then each distinct annotation is parsed once, in parallel.
 package reader
 
 import (
@@ -33,9 +33,15 @@ func Read(ctx context.Context, src *diag.Source) (*machine.Program, []diag.Diagn
 		return nil, refusal
 	}
 	chunks := split(src.Text, start)
-	inParallel(ctx, chunks, func() func(*chunk) { return newScanner(set, len(src.Text)).scan })
-	l := newLinker(set, src.Text)
-	if errs := l.link(ctx, chunks); errs != nil {
+	l := newLinker(set, src.Text, chunks)
+	inParallel(ctx, chunks, func() func(*chunk) {
+		s := newScanner(set, len(src.Text))
+		return func(c *chunk) {
+			s.scan(c)
+			l.offer(c)
+		}
+	})
+	if errs := l.finish(ctx); errs != nil {
 		return nil, errs
 	}
 	l.program.FiniteStacks = l.program.DescribesFiniteStack()

@@ -11,12 +11,12 @@ import (
 
 // A chunk is a stretch of whole blocks, which is scanned by itself.
 type chunk struct {
-	text  string // the file up to the chunk's end
-	start int
+	text   string // the file up to the chunk's end
+	start  int
+	number int // among the file's chunks
 
 	code   []machine.Instruction
 	items  []item
-	blocks int // how many of the items start one
 	faults faults
 
 	symbols []symbol
@@ -64,7 +64,7 @@ func split(text string, start int) (chunks []*chunk) {
 				break
 			}
 		}
-		chunks, start = append(chunks, &chunk{text: text[:end], start: start}), end
+		chunks, start = append(chunks, &chunk{text: text[:end], start: start, number: len(chunks)}), end
 	}
 	return chunks
 }
@@ -84,7 +84,7 @@ func newScanner(set *machine.InstructionSet, size int) *scanner {
 // scan fills in a chunk.
 func (s *scanner) scan(result *chunk) {
 	code, items, text := s.code[:0], s.items[:0], result.text
-	s.chunk = chunk{text: text, start: result.start, code: code, items: items}
+	s.chunk = chunk{text: text, start: result.start, number: result.number, code: code, items: items}
 	for i := skipSpace(text, s.start); i < len(text); {
 		i = skipSpace(text, s.line(i))
 	}
@@ -179,7 +179,6 @@ func (s *scanner) block(kind itemKind, name, text span) int {
 	case !isLabel(label):
 		s.faults.add(diag.Syntax, name, "%s cannot name a label", syntax.Quote(label))
 	}
-	s.blocks++
 	return s.add(kind, name, text)
 }
 
