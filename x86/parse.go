@@ -41,7 +41,9 @@ func parse(text string, in *machine.Instruction) (string, *machine.SyntaxError) 
 
 // isOddSpace finds spaces such as the no-break ones in text pasted from a page.
 // Where parsePlain meets one, it fails or takes it for part of a label.
-func isOddSpace(r rune) bool { return (r < ' ' && r != '\t' || r >= utf8.RuneSelf) && unicode.IsSpace(r) }
+func isOddSpace(r rune) bool {
+	return (r < ' ' && r != '\t' || r >= utf8.RuneSelf) && unicode.IsSpace(r)
+}
 
 // plainSpaces replaces odd spaces, and keeps every offset.
 func plainSpaces(text string) string {

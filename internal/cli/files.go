@@ -14,10 +14,9 @@ import (
 	"syscall"
 
 	"github.com/talcheck/tal/talcheck/diag"
-	"github.com/talcheck/tal/talcheck/reader"
 )
 
-var errTooLarge = fmt.Errorf("it is larger than %d MiB", reader.MaxSize>>20)
+var errTooLarge = fmt.Errorf("it is larger than %d MiB", diag.MaxSize>>20)
 
 // Read returns the contents of a file, or of stdin for "-", or else says why not.
 func Read(name string, stdin io.Reader) ([]byte, *diag.Diagnostic) {
@@ -34,7 +33,7 @@ func Read(name string, stdin io.Reader) ([]byte, *diag.Diagnostic) {
 
 func read(name string, stream io.Reader) ([]byte, error) {
 	if name != "-" {
-		if info, err := os.Stat(name); err == nil && info.Size() > reader.MaxSize {
+		if info, err := os.Stat(name); err == nil && info.Size() > diag.MaxSize {
 			return nil, errTooLarge
 		} else if err != nil || info.Mode().IsRegular() {
 			return os.ReadFile(name)
@@ -46,8 +45,8 @@ func read(name string, stream io.Reader) ([]byte, error) {
 		defer file.Close()
 		stream = file
 	}
-	data, err := io.ReadAll(io.LimitReader(stream, reader.MaxSize+1))
-	if len(data) > reader.MaxSize {
+	data, err := io.ReadAll(io.LimitReader(stream, diag.MaxSize+1))
+	if len(data) > diag.MaxSize {
 		return nil, errTooLarge
 	}
 	return data, err
