@@ -26,7 +26,9 @@ func isReserve(name string) bool { return name == "more<" || name == "more>" }
 func (r *resolver) named(a atom) *formulae.Formula {
 	name, scope := a.value, r.Scope
 	v := r.variable(name, false)
-	r.notes.note(a.token, FormulaName, v, r.defs[name])
+	if r.notes != nil {
+		r.notes.note(a.token, FormulaName, v, r.defs[name])
+	}
 	if constant, ok := constants[name]; ok {
 		return r.constant(a, constant)
 	}

@@ -158,7 +158,7 @@ func (r *resolver) bind(tokens []token, declared []*variable) []*formulae.Var {
 		}
 		vars[i] = formulae.NewVar(name.value, kind)
 		vars[i].Index = int32(i)
-		r.notes.declare(name, vars[i])
+		r.notes.Declare(vars[i], name.pos)
 	}
 	r.Scope = r.Bind(vars)
 	for i, v := range vars {

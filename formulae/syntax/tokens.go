@@ -33,22 +33,49 @@ const (
 
 // Notes collects notes by position. Goroutines may share them, and nil keeps none.
 type Notes struct {
-	mu       sync.Mutex
-	at       map[formulae.Pos]Note
-	declared map[*formulae.Var]formulae.Pos
+	roles    []Role
+	declared []formulae.Pos // nil if only roles are noted
+
+	mu        sync.Mutex
+	variables map[*formulae.Var]formulae.Pos
 }
 
-// TakeNotes returns the notes on all that is read in s from now on.
-func (s *Scope) TakeNotes() *Notes {
-	s.notes = &Notes{at: map[formulae.Pos]Note{}, declared: map[*formulae.Var]formulae.Pos{}}
-	return s.notes
+// NewNotes returns empty notes on a source of that many bytes, for roles alone
+// or for declarations too.
+func NewNotes(size int, declarations bool) *Notes {
+	n := &Notes{roles: make([]Role, size+1)}
+	if declarations {
+		n.declared, n.variables = make([]formulae.Pos, size+1), map[*formulae.Var]formulae.Pos{}
+	}
+	return n
 }
 
-func (n *Notes) declare(name *token, v *formulae.Var) {
-	if n != nil {
+// TakeNotes has all that is read in s from now on noted in n.
+func (s *Scope) TakeNotes(n *Notes) { s.notes = n }
+
+// HasDeclarations reports whether n notes more than roles.
+func (n *Notes) HasDeclarations() bool { return n != nil && n.declared != nil }
+
+// Declare notes where a variable or an atom is declared.
+func (n *Notes) Declare(v *formulae.Var, at formulae.Pos) {
+	if n.HasDeclarations() {
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		n.declared[v] = name.pos
+		n.variables[v] = at
+	}
+}
+
+// Refer notes where the name at a position is declared.
+func (n *Notes) Refer(at, declared formulae.Pos) {
+	if n.HasDeclarations() {
+		n.declared[at] = declared
+	}
+}
+
+// Repeat gives a text the roles of a like one, which has been read.
+func (n *Notes) Repeat(text Text, like formulae.Pos) {
+	if n != nil {
+		copy(n.roles[text.Pos:], n.roles[like:][:len(text.Body)])
 	}
 }
 
@@ -57,20 +84,33 @@ func (n *Notes) note(t *token, role Role, v *formulae.Var, def *formulae.Def) {
 	if n == nil {
 		return
 	}
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	note := Note{role, n.declared[v]}
-	if v == nil && def != nil {
-		note.Declared = def.Pos
+	switch n.roles[t.pos] = role; {
+	case !n.HasDeclarations():
+	case v != nil:
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		n.declared[t.pos] = n.variables[v]
+	case def != nil:
+		n.declared[t.pos] = def.Pos
 	}
-	n.at[t.pos] = note
 }
 
-// Tokens returns the tokens of a text that has been read, up to any faulty one.
-func (n *Notes) Tokens(text Text) (tokens []Token) {
+// At returns the note on the token at a position.
+func (n *Notes) At(pos formulae.Pos) (note Note) {
+	if n != nil {
+		note.Role = n.roles[pos]
+	}
+	if n.HasDeclarations() {
+		note.Declared = n.declared[pos]
+	}
+	return note
+}
+
+// AppendTokens appends the tokens of a text, up to any faulty one.
+func (n *Notes) AppendTokens(tokens []Token, text Text) []Token {
 	s := scanner{Text: text}
-	for t := (token{}); s.next(&t) == nil && t.value != ""; {
-		tokens = append(tokens, Token{t.pos, t.end, t.value, n.at[t.pos]})
+	for t := (token{}); len(tokens) < MaxTokens && s.next(&t) == nil && t.value != ""; {
+		tokens = append(tokens, Token{t.pos, t.end, t.value, n.At(t.pos)})
 	}
 	return tokens
 }

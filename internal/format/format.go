@@ -6,8 +6,11 @@ package format
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/talcheck/tal/formulae/syntax"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -25,40 +28,59 @@ const (
 
 // Source returns a program's formatted text, or else the errors of reading it.
 func Source(ctx context.Context, src *diag.Source, spelling Spelling) (string, []diag.Diagnostic) {
-	statements, diagnostics := reader.Outline(ctx, src)
+	roles, diagnostics := reader.Roles(ctx, src)
 	if len(diagnostics) > 0 {
 		return "", diagnostics
 	}
-	p := printer{text: src.Text, spelling: spelling, lines: []line{{}}}
-	for _, s := range statements {
+	p := printer{text: src.Text, spelling: spelling, code: make([]byte, 0, len(src.Text))}
+	p.lines = make([]line, 1, min(strings.Count(src.Text, "\n")+2, len(src.Text)/8+1))
+	for s := range reader.Statements(src, roles) {
 		p.statement(s)
 	}
 	p.passTo(len(src.Text))
 	text := p.String()
 
 	// The result may replace the file, so it must be seen to be the same program.
-	if text != src.Text {
-		again, diagnostics := reader.Outline(ctx, &diag.Source{Text: text})
-		if len(diagnostics) > 0 || !slices.EqualFunc(statements, again, sameStatement) {
-			return "", []diag.Diagnostic{{
-				Code: diag.Syntax, Message: "the file would be read differently once formatted, so it was left alone",
-				Fix: "join lines that break in an unusual place, such as between a variable and its kind",
-			}}
-		}
+	if text != src.Text && !sameStatements(src, &diag.Source{Text: text}) {
+		return "", []diag.Diagnostic{{
+			Code: diag.Syntax, Message: "the file would be read differently once formatted, so it was left alone",
+			Fix: "join lines that break in an unusual place, such as between a variable and its kind",
+		}}
 	}
 	return text, nil
 }
 
-func sameStatement(a, b reader.Statement) bool {
-	return a.Kind == b.Kind && head(a) == head(b) &&
-		slices.EqualFunc(a.Tokens, b.Tokens, func(t, u syntax.Token) bool { return t.Value == u.Value })
+func sameStatements(original, formatted *diag.Source) bool {
+	next, stop := iter.Pull(reader.Statements(formatted, nil))
+	defer stop()
+	var head []byte
+	for a := range reader.Statements(original, nil) {
+		b, ok := next()
+		if head = appendHead(head[:0], a.Head.Value); !ok || b.Faulty || a.Kind != b.Kind || string(head) != b.Head.Value ||
+			!slices.EqualFunc(a.Tokens, b.Tokens, func(t, u syntax.Token) bool { return t.Value == u.Value }) {
+			return false
+		}
+	}
+	_, more := next()
+	return !more
 }
 
-var punctuation = strings.NewReplacer(" ,", ",", ", ", ",", " :", ":", "[ ", "[", " ]", "]")
-
-// head returns the head of a statement with even spaces. Within an address,
-// the author chooses between [rdi+8] and [rdi + 8].
-func head(s reader.Statement) string {
-	words := strings.Join(strings.Fields(s.Head.Value), " ")
-	return strings.ReplaceAll(strings.ReplaceAll(punctuation.Replace(words), ", ", ","), ",", ", ")
+// appendHead appends the head of a statement with even spaces. Within an
+// address, the author chooses between [rdi+8] and [rdi + 8].
+func appendHead(out []byte, head string) []byte {
+	last, spaced := '[', false // as after a bracket, no space comes first
+	for i, r := range head {
+		switch quoted := last == '\'' && !spaced && strings.HasPrefix(head[i+1:], "'"); {
+		case quoted: // as in ','
+			out, last = utf8.AppendRune(out, r), '['
+		case unicode.IsSpace(r):
+			spaced = true
+		default:
+			if last == ',' || spaced && last != '[' && r != ',' && r != ':' && r != ']' {
+				out = append(out, ' ')
+			}
+			out, last, spaced = utf8.AppendRune(out, r), r, false
+		}
+	}
+	return out
 }

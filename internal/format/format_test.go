@@ -48,6 +48,8 @@ g:forall x:I,y:F.{y}
 share rax[int]
 fold(d(heap,0,0))
 mov  rax ,[ rdi + 8 ]
+cmp al,','
+cmp al,  ' '
 `, `machine x86
 import lists, trees
 def d(l:N, i, o:I) = (l+8*i)[int] * [-1 <= i / 2]
@@ -62,6 +64,8 @@ g: forall x:I, y:F. { y }
     share rax [int]
     fold (d(heap, 0, 0))
     mov rax, [rdi + 8]
+    cmp al, ','
+    cmp al, ' '
 `},
 	{"procs and modules", format.Unicode, `machine x86
   export forall,f

@@ -36,7 +36,8 @@ func (p *printer) statement(s reader.Statement) {
 		l.hang = step
 	}
 	p.passTo(int(s.Head.Pos) - 1)
-	p.write(indent, " ", head(s), int(s.Head.End)-1)
+	p.write(indent, " ", "", int(s.Head.End)-1)
+	p.code = appendHead(p.code, s.Head.Value)
 
 	space := " "
 	for i, t := range s.Tokens {

@@ -48,7 +48,9 @@ func (l *linker) resolve(table *labels) {
 	for _, u := range table.uses {
 		name := u.name.in(l.text)
 		block, ok := table.blocks[name]
-		u.in.Immediate = int64(block)
+		if u.in.Immediate = int64(block); ok && l.notes != nil {
+			l.notes.Refer(u.name.pos(), l.program.Blocks[block].Pos)
+		}
 		switch {
 		case !ok:
 			l.unknownLabel(table, u.name)

@@ -17,6 +17,7 @@ type linker struct {
 	text    string
 	program *machine.Program
 	scope   *syntax.Scope
+	notes   *syntax.Notes
 	faults  faults
 
 	chunks  []*chunk
@@ -38,12 +39,15 @@ type linker struct {
 	enclosing *phrase // whose variables local annotations may mention
 }
 
-func newLinker(set *machine.InstructionSet, text string, chunks []*chunk) *linker {
-	return &linker{
+func newLinker(set *machine.InstructionSet, text string, chunks []*chunk, notes *syntax.Notes) *linker {
+	l := &linker{
 		text: text, chunks: chunks, program: &machine.Program{Set: set, Main: -1}, scope: syntax.NewScope(set.Dialect),
 		offered: make([]atomic.Bool, len(chunks)),
 		global:  labels{blocks: map[string]int32{}}, local: labels{blocks: map[string]int32{}},
+		notes: notes, phrases: phrases{apart: notes.HasDeclarations()},
 	}
+	l.scope.TakeNotes(notes)
+	return l
 }
 
 // offer takes a scanned chunk. If no other goroutine is linking, it links all that it can.

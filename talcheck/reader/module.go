@@ -95,6 +95,7 @@ func (l *linker) linkSymbols() {
 			l.faults.add(diag.Misplaced, name, "a file exports only its own procs, annotated labels and data")
 		default:
 			l.program.Blocks[block].Linkage = machine.Exported
+			l.notes.Refer(name.pos(), l.program.Blocks[block].Pos)
 		}
 	}
 }
@@ -122,6 +123,7 @@ func (l *linker) linkSymbol(s symbol) {
 	b := &l.program.Blocks[len(l.program.Blocks)-1]
 	if b.Linkage, b.Data = s.linkage, data; data != nil {
 		b.Type = noCode
+		l.notes.Declare(data.Atom, b.Pos)
 	}
 }
 

@@ -2,6 +2,8 @@ package reader
 
 import (
 	"context"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/talcheck/tal/formulae"
@@ -19,6 +21,8 @@ type Statement struct {
 	Tokens []syntax.Token
 	// Operand is the known label that the head uses, if there is one.
 	Operand syntax.Token
+	// Faulty marks one that no program could have, whatever its formulae say.
+	Faulty bool
 }
 
 // A StatementKind says what a statement declares or does.
@@ -40,96 +44,81 @@ var statementKinds = [...]StatementKind{
 	unfoldItem: Instruction, shareItem: Instruction, withItem: Instruction,
 }
 
-// Outline returns the statements of src, for tools that work on the text, and
-// the errors that [Read] gives. Despite those it outlines as much as it can.
-func Outline(ctx context.Context, src *diag.Source) ([]Statement, []diag.Diagnostic) {
-	set, start, refusal := readMachine(src)
-	if refusal != nil {
-		return nil, refusal
+// Outline returns the statements of src, with all notes, and the errors that
+// [Read] gives. Despite those it outlines as much as it can.
+func Outline(ctx context.Context, src *diag.Source) (outline []Statement, errs []diag.Diagnostic) {
+	notes := syntax.NewNotes(len(src.Text), true)
+	_, errs = readNoting(ctx, src, notes)
+	for s := range Statements(src, notes) {
+		if ctx.Err() != nil {
+			return nil, errs
+		}
+		s.Tokens = slices.Clone(s.Tokens)
+		outline = append(outline, s)
 	}
-	text, s := src.Text, newScanner(set, 0)
-	c := &s.chunk
-	c.text = text
-	drafts := []draft{{kind: Directive, head: between(skipSpace(text, 0), start)}}
-	for i := skipSpace(text, start); i < len(text) && ctx.Err() == nil; {
-		d, end := s.draft(i)
-		drafts, i = append(drafts, d), skipSpace(text, end)
-	}
-
-	l := newLinker(set, text, []*chunk{c})
-	l.phrases.apart = true
-	notes := l.scope.TakeNotes()
-	l.offer(c)
-	errs := l.finish(ctx)
-	if ctx.Err() != nil {
-		return nil, errs
-	}
-	statements := make([]Statement, len(drafts))
-	for i, d := range drafts {
-		statements[i] = l.statement(c, d, notes)
-	}
-	return statements, errs
+	return outline, errs
 }
 
-// A draft is a statement that has been scanned, and not yet linked.
-type draft struct {
-	kind       StatementKind
-	head, body span
-	operand    item // its name is empty if there is none
+// Roles returns the roles of the tokens of src, and the errors that [Read] gives.
+func Roles(ctx context.Context, src *diag.Source) (*syntax.Notes, []diag.Diagnostic) {
+	notes := syntax.NewNotes(len(src.Text), false)
+	_, errs := readNoting(ctx, src, notes)
+	return notes, errs
 }
 
-// draft scans the statement at start, and returns the offset after it.
-func (s *scanner) draft(start int) (d draft, end int) {
-	items, symbols, exports := len(s.items), len(s.symbols), len(s.exports)
-	keyword := wordAt(s.text, start)
-	end = s.statement(keyword)
+// Statements yields the statements of src, with notes if there are any. Each
+// overwrites the tokens of the one before.
+func Statements(src *diag.Source, notes *syntax.Notes) iter.Seq[Statement] {
+	return func(yield func(Statement) bool) {
+		set, start, refusal := readMachine(src)
+		if refusal != nil {
+			return
+		}
+		text, s := src.Text, newScanner(set, len(src.Text))
+		statement := Statement{Kind: Directive, Head: between(skipSpace(text, 0), start).token(text)}
+		for yield(statement) {
+			if start = skipSpace(text, start); start == len(text) {
+				return
+			}
+			s.chunk = chunk{text: text, code: s.code[:0], items: s.items[:0]}
+			start = s.describe(&statement, start, notes)
+		}
+	}
+}
 
+// describe scans the statement at start, and returns the offset after it.
+func (s *scanner) describe(statement *Statement, start int, notes *syntax.Notes) (end int) {
+	end = s.line(start)
+	*statement = Statement{Tokens: statement.Tokens[:0], Faulty: s.faults != nil}
 	it := item{kind: operandItem}
 	switch {
-	case len(s.symbols) > symbols:
-		it = s.symbols[symbols].item
-	case len(s.exports) > exports:
+	case s.symbols != nil:
+		it = s.symbols[0].item
+	case s.exports != nil:
 		it.kind = importItem // the two lists are written alike
-	case len(s.items) > items:
-		it = s.items[items]
-		if last := s.items[len(s.items)-1]; last.kind == operandItem {
-			d.operand = last
+	case len(s.items) > 0:
+		it = s.items[0]
+		if last := s.items[len(s.items)-1]; last.kind == operandItem && notes.At(last.name.pos()).Declared != 0 {
+			statement.Operand = last.name.token(s.text)
+			statement.Operand.Note = notes.At(last.name.pos())
 		}
 	}
-	headEnd := int(it.name.end)
+	head := between(start, int(it.name.end))
 	switch it.kind {
 	case labelItem:
-		headEnd = afterColon(s.text, it.name)
+		head = between(start, afterColon(s.text, it.name))
 	case importItem:
-		headEnd = int(keyword.end)
+		head = wordAt(s.text, start)
 	case operandItem:
-		headEnd = end
+		head = trimmed(s.text, start, end)
 	}
-	d.kind, d.head, d.body = statementKinds[it.kind], between(start, headEnd), between(headEnd, max(headEnd, end))
-	return d, end
-}
-
-func (l *linker) statement(c *chunk, d draft, notes *syntax.Notes) Statement {
-	s := Statement{Kind: d.kind, Head: d.head.token(l.text)}
-	if d.kind == Data {
-		s.Tokens = dataTokens(d.body, l.text)
-		return s
+	statement.Kind, statement.Head = statementKinds[it.kind], head.token(s.text)
+	if body := between(int(head.end), max(int(head.end), end)); statement.Kind == Data {
+		statement.Tokens = dataTokens(body, s.text)
+	} else {
+		statement.Tokens = notes.AppendTokens(statement.Tokens, body.text(s.text))
 	}
-	s.Tokens = notes.Tokens(d.body.text(l.text))
-	for i, t := range s.Tokens {
-		block, ok := l.global.blocks[t.Value]
-		if ok && t.Declared == 0 && (s.Head.Value == "export" || t.Role == syntax.TermName && l.program.Blocks[block].Data != nil) {
-			s.Tokens[i].Declared = l.program.Blocks[block].Pos
-		}
-	}
-	if label := d.operand.name.token(l.text); label.Value != "" {
-		// An unknown label is linked to block 0, if there is one.
-		if block := int(c.code[d.operand.at].Immediate); block < len(l.program.Blocks) && l.program.Blocks[block].Name == label.Value {
-			label.Declared = l.program.Blocks[block].Pos
-			s.Operand = label
-		}
-	}
-	return s
+	return end
 }
 
 func (s span) token(text string) syntax.Token {

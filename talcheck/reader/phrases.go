@@ -39,7 +39,7 @@ type phrases struct {
 	known map[wording]*phrase
 	// Closed annotations come first, then those of local labels, then hints.
 	stages [3][]*phrase
-	// apart has each occurrence read by itself, so that it gets its own notes.
+	// apart has each occurrence read by itself, so that it gets its own declarations.
 	apart bool
 }
 
@@ -72,14 +72,22 @@ func (l *linker) annotate(ctx context.Context) faults {
 	for i, o := range l.types {
 		if o.phrase != nil {
 			l.program.Blocks[i].Type, l.program.Blocks[i].Contract = o.codeType, o.contract
-			typeFaults.addSyntax(o.err, o.pos-o.first)
+			l.report(o, &typeFaults)
 		}
 	}
 	for _, o := range l.hints {
 		l.program.Hints = append(l.program.Hints, o.hint)
-		hintFaults.addSyntax(o.err, o.pos-o.first)
+		l.report(o, &hintFaults)
 	}
 	return append(typeFaults, hintFaults...)
+}
+
+// report gives an occurrence the error and the notes of its phrase's first.
+func (l *linker) report(o occurrence, list *faults) {
+	if o.err != nil {
+		list.addSyntax(o.err, o.pos-o.first)
+	}
+	l.notes.Repeat(syntax.Text{Pos: o.pos, Body: o.text}, o.first)
 }
 
 // read finds p's meaning. It passes over p if a phrase that it needs is faulty.

@@ -28,12 +28,16 @@ var machines = []*machine.InstructionSet{minikam.Set, x86.Set}
 // Annotations and hints that are written alike in like scopes share one
 // formula, whose positions are those of the first.
 func Read(ctx context.Context, src *diag.Source) (*machine.Program, []diag.Diagnostic) {
+	return readNoting(ctx, src, nil)
+}
+
+func readNoting(ctx context.Context, src *diag.Source, notes *syntax.Notes) (*machine.Program, []diag.Diagnostic) {
 	set, start, refusal := readMachine(src)
 	if refusal != nil {
 		return nil, refusal
 	}
 	chunks := split(src.Text, start)
-	l := newLinker(set, src.Text, chunks)
+	l := newLinker(set, src.Text, chunks, notes)
 	inParallel(ctx, chunks, func() func(*chunk) {
 		s := newScanner(set, len(src.Text))
 		return func(c *chunk) {
