@@ -10,7 +10,7 @@ type lspCommand struct {
 }
 
 func (*lspCommand) Run(s *session) error {
-	if !lsp.Serve(s.ctx, s.stdin, s.stdout, s.options) {
+	if !lsp.Serve(s.ctx, s.stdin, s.stdout.w, s.options) {
 		// The protocol asks for status 1 when no shutdown came first.
 		s.diagnostics = append(s.diagnostics, diag.Diagnostic{Code: diag.Code{Status: 1}})
 	}

@@ -95,11 +95,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	var f flags
 	program := cli.Program{Name: "talcheck", Description: description, Stdout: stdout, Stderr: stderr}
 	return program.Run(&f, args, func(parsed *kong.Context) (int, error) {
-		s := &session{ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr, json: f.JSON, options: talcheck.Options{Budget: f.Budget}}
+		s := &session{ctx: ctx, stdin: stdin, stdout: &output{w: stdout}, stderr: stderr, json: f.JSON, options: talcheck.Options{Budget: f.Budget}}
 		if err := parsed.Run(s); err != nil {
 			return 0, err
 		}
 		s.flush()
-		return diag.Status(s.diagnostics), nil
+		return diag.Status(s.diagnostics), s.stdout.err
 	}, append(commands(args), kong.Vars{"budget": fmt.Sprint(talcheck.DefaultBudget)}, runDefaults)...)
 }

@@ -2,14 +2,18 @@ package main
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/talcheck/tal/internal/bench"
 )
 
 func command(t *testing.T, stdin string, args ...string) (status int, stdout, stderr string) {
@@ -43,6 +47,9 @@ func TestStatusAndMessage(t *testing.T) {
 		{"", "", 2, "", "talcheck: "},
 		{"--nonsense -", safe, 2, "", "talcheck: "},
 		{"--budget=-1 -", safe, 2, "", "talcheck: "},
+		{"prove --smt2 -", "(check-sat)", 1, "sat\n", ""},
+		{"chek", "", 2, "", "chek:1:1: error[E100]: cannot read the file: no such file or directory\n  fix:    if you meant a command"},
+		{"--version", "", 0, "talcheck ", ""},
 		{"--help", "", 0, "Usage: ", ""},
 	} {
 		status, stdout, stderr := command(t, c.stdin, strings.Fields(c.args)...)
@@ -66,6 +73,37 @@ func TestJSON(t *testing.T) {
 		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
+		}
+	}
+}
+
+func TestLostOutputIsAFailure(t *testing.T) {
+	r, closed := io.Pipe()
+	r.Close()
+	for _, args := range []string{"-", "--json -", "run -", "infer -", "fmt -", "explain -", "certify - -o -"} {
+		if status := run(t.Context(), strings.Fields(args), strings.NewReader(safe), closed, io.Discard); status != 2 {
+			t.Errorf("talcheck %s: status %d", args, status)
+		}
+	}
+}
+
+func TestOutputDoesNotDependOnScheduling(t *testing.T) {
+	var text strings.Builder
+	if _, err := bench.Write(&text, io.Discard, bench.Options{Instructions: 20_000}); err != nil {
+		t.Fatal(err)
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, c := range []struct {
+		args, old, new string
+		status         int
+	}{{"certify - -o -", "", "", 0}, {"infer -", "", "", 0}, {"-", "pop rbx", "nop", 1}, {"-", "pop rbx", "plop", 2}, {"--json -", "u8]", "u9]", 2}} {
+		outputs := map[string]bool{}
+		for _, threads := range []int{1, 2, 7} {
+			runtime.GOMAXPROCS(threads)
+			status, stdout, stderr := command(t, strings.ReplaceAll(text.String(), c.old, c.new), strings.Fields(c.args)...)
+			if outputs[stdout+stderr] = true; status != c.status || len(outputs) > 1 {
+				t.Errorf("talcheck %s, with %q for %q, on %d threads: status %d, and %d outputs", c.args, c.new, c.old, threads, status, len(outputs))
+			}
 		}
 	}
 }

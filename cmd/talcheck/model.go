@@ -25,6 +25,7 @@ func (c *modelCommand) Run(s *session) error {
 		return errors.New("--depth must be from 1 to 1000")
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(800)) // the search keeps little and allocates much
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 30))
 	s.records = []diag.Record{}
 	if c.File != "" {
 		return c.program(s)

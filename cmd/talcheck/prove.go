@@ -20,6 +20,7 @@ type proveCommand struct {
 	Sequent string `arg:"" help:"The sequent, after any definitions; - is standard input. Or FILE.smt2, an SL-COMP problem."`
 	Machine string `help:"The machine whose cells and registers the sequent speaks of: ${enum}." enum:"logic,minikam,x86" default:"logic"`
 	LaTeX   bool   `name:"latex" help:"Print the derivation as a LaTeX proof tree."`
+	SMT2    bool   `name:"smt2" help:"Read an SL-COMP problem, from - or a file of any name."`
 }
 
 var dialects = map[string]*formulae.Dialect{"logic": formulae.Plain, "minikam": minikam.Set.Dialect, "x86": x86.Set.Dialect}
@@ -38,7 +39,7 @@ func (*proveCommand) Help() string {
 }
 
 func (c *proveCommand) Run(s *session) error {
-	if strings.EqualFold(filepath.Ext(c.Sequent), ".smt2") {
+	if c.SMT2 || strings.EqualFold(filepath.Ext(c.Sequent), ".smt2") {
 		return solve(s, c.Sequent)
 	}
 	text, ok := []byte(c.Sequent), true

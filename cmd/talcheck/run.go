@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/alecthomas/kong"
 
@@ -32,9 +31,8 @@ func (c *runCommand) Run(s *session) error {
 	if program == nil {
 		return err
 	}
-	stdout := &lineEnder{Writer: s.stdout}
-	result, faults, err := program.Run(s.ctx, interp.Options{Steps: c.Steps, Memory: c.Memory << 20, Stdout: stdout, Stderr: s.stderr})
-	if stdout.midLine {
+	result, faults, err := program.Run(s.ctx, interp.Options{Steps: c.Steps, Memory: c.Memory << 20, Stdout: s.stdout, Stderr: s.stderr})
+	if s.stdout.midLine {
 		fmt.Fprintln(s.stdout)
 	}
 	if s.reportFaults(faults); faults == nil && err == nil {
@@ -42,17 +40,4 @@ func (c *runCommand) Run(s *session) error {
 		fmt.Fprintln(s.stdout, result)
 	}
 	return err
-}
-
-// A lineEnder notes whether a program's output leaves a line open.
-type lineEnder struct {
-	io.Writer
-	midLine bool
-}
-
-func (w *lineEnder) Write(text []byte) (int, error) {
-	if len(text) > 0 {
-		w.midLine = text[len(text)-1] != '\n'
-	}
-	return w.Writer.Write(text)
 }

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/talcheck"
@@ -13,14 +15,31 @@ import (
 
 // A session is one invocation: its streams, its options and its verdict so far.
 type session struct {
-	ctx            context.Context
-	stdin          io.Reader
-	stdout, stderr io.Writer
-	json           bool
-	options        talcheck.Options
+	ctx     context.Context
+	stdin   io.Reader
+	stdout  *output
+	stderr  io.Writer
+	json    bool
+	options talcheck.Options
 
 	diagnostics []diag.Diagnostic
 	records     []diag.Record
+}
+
+// An output notes its first failure, and whether it has left a line open.
+type output struct {
+	w       io.Writer
+	err     error
+	midLine bool
+}
+
+func (o *output) Write(text []byte) (int, error) {
+	if len(text) > 0 {
+		o.midLine = text[len(text)-1] != '\n'
+	}
+	n, err := o.w.Write(text)
+	o.err = cmp.Or(o.err, err)
+	return n, err
 }
 
 // report shows diagnostics, and reports whether none is an error.
@@ -44,7 +63,7 @@ func (s *session) summarize(format string, args ...any) {
 // flush prints the JSON records so far, as one array.
 func (s *session) flush() {
 	if s.json && s.records != nil {
-		_ = json.NewEncoder(s.stdout).Encode(s.records) // as in report
+		_ = json.NewEncoder(s.stdout).Encode(s.records) // the output notes it
 	}
 	s.records = nil
 }
@@ -52,6 +71,9 @@ func (s *session) flush() {
 // load returns the contents of a file, or of standard input for "-".
 func (s *session) load(name string) (data []byte, ok bool) {
 	data, fault := cli.Read(name, s.stdin)
+	if fault != nil && name != "-" && !strings.ContainsAny(name, `./\`) {
+		fault.Fix = "if you meant a command, see talcheck --help"
+	}
 	return data, fault == nil || s.report(diag.NewSource(name, nil), *fault)
 }
 
