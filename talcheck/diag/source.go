@@ -37,14 +37,14 @@ func NewSource(name string, data []byte) *Source {
 }
 
 // MaxSize is the largest text that is read, in bytes.
-const MaxSize = 1 << 30
+const MaxSize = 512 << 20
 
 // NotText returns the error for a file that no reader takes, because it is
 // binary or too large, and nil for any other.
 func (s *Source) NotText() []Diagnostic {
 	switch {
 	case len(s.Text) > MaxSize:
-		return []Diagnostic{{Code: TooLarge, Message: "the file is larger than 1 GiB"}}
+		return []Diagnostic{{Code: TooLarge, Message: "the file is larger than 512 MiB"}}
 	case strings.Contains(s.Text, "\x00"):
 		return []Diagnostic{{Code: NotText, Message: "the file is not text in UTF-8, or in UTF-16 with a byte order mark"}}
 	}
