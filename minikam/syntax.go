@@ -67,7 +67,7 @@ func parse(text string, in *machine.Instruction) (string, *machine.SyntaxError) 
 	form := &operandForms[def.operand]
 	switch {
 	case errors.Is(err, strconv.ErrRange):
-		return fail("%s does not fit in 64 bits", operand)
+		return fail("the integer does not fit in 64 bits")
 	case err != nil || !slices.Contains(form.kinds, kind) || def.operand == count && n < 0:
 		return fail("%s takes %s", def.name, form.description)
 	}
@@ -92,7 +92,7 @@ func unknownMnemonic(mnemonic string) *machine.SyntaxError {
 	if mnemonic == "" {
 		return &machine.SyntaxError{Message: "expected an instruction"}
 	}
-	err := &machine.SyntaxError{Message: fmt.Sprintf("unknown instruction %q", mnemonic), UnknownMnemonic: true, Word: mnemonic}
+	err := &machine.SyntaxError{Message: fmt.Sprintf("unknown instruction %.40q", mnemonic), UnknownMnemonic: true, Word: mnemonic}
 	for _, def := range definitions[1:] {
 		err.Candidates = append(err.Candidates, def.name)
 	}

@@ -87,7 +87,7 @@ func (p *parser) product() (factor int64, r machine.Operand, scaled bool) {
 		if start := p.at; !p.atWord() {
 			factor *= p.integer()
 		} else if m := p.word(); m.class != registerWord {
-			p.fail(start, "expected a register or an integer, not %q", p.text[start:p.at])
+			p.fail(start, "expected a register or an integer, not %.40q", p.text[start:p.at])
 			p.suggestRegisters(start, p.text[start:p.at])
 		} else if r.Kind != machine.NoOperand {
 			p.fail(start, "registers cannot be multiplied together")
@@ -137,9 +137,9 @@ func (p *parser) integer() int64 {
 	case digits == "":
 		p.fail(start, "expected an operand")
 	case err != nil && errors.Is(err, strconv.ErrRange):
-		p.fail(start, "%s does not fit in 64 bits", digits)
+		p.fail(start, "the integer does not fit in 64 bits")
 	case err != nil || len(digits) > 2 && strings.ContainsAny(digits, "_oO"): // Go's spellings, which as lacks
-		p.fail(start, "%q is not a number", digits)
+		p.fail(start, "%.40q is not a number", digits)
 	}
 	return int64(n)
 }

@@ -45,9 +45,9 @@ func (p *parser) fitKind(i int, allowed kinds) {
 		}
 	case o.Kind != machine.Label:
 	case p.labelSyntax == labelRelative && allowed&isAddress == 0:
-		p.fail(p.starts[i], "only lea takes [rip+%s]; put the address in a register first", p.label)
+		p.fail(p.starts[i], "only lea takes [rip+%.40s]; put the address in a register first", p.label)
 	case p.labelSyntax != labelRelative && allowed&isAddress != 0:
-		p.fail(p.starts[i], "write the address of a label as [rip+%s]", p.label)
+		p.fail(p.starts[i], "write the address of a label as [rip+%.40s]", p.label)
 	case p.labelSyntax == labelOffset && allowed&isTarget != 0:
 		p.fail(p.starts[i], "write the target without \"offset\"")
 	}
@@ -70,7 +70,7 @@ func (p *parser) fitWidth(i int, s slot) {
 	case o.Width == 0:
 		p.fail(p.starts[i], "the operand's width is ambiguous: write %s before it", describeWidths(allowed, " ptr"))
 	case o.Width&allowed == 0 && o.Kind == machine.Label:
-		p.fail(p.starts[i], "%s is read as a label, which needs a 64-bit register", p.label)
+		p.fail(p.starts[i], "%.40s is read as a label, which needs a 64-bit register", p.label)
 		p.suggestRegisters(p.starts[i], p.label)
 	case o.Width&allowed == 0 && s.widths == asFirst:
 		p.fail(p.starts[i], "the operands' widths differ: %s and %s", widthNames[first], widthNames[o.Width])

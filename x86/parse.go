@@ -77,7 +77,7 @@ func parsePlain(text string, in *machine.Instruction) (string, *machine.SyntaxEr
 		n++
 	}
 	if p.peek() != endOfText {
-		p.fail(p.at, "unexpected %q after an operand", text[p.at:])
+		p.fail(p.at, "unexpected %.40q after an operand", text[p.at:])
 	}
 	if p.err == nil {
 		p.fit(n)
@@ -196,7 +196,7 @@ func (p *parser) suggestRegisters(offset int, word string) {
 
 func (p *parser) unknownSize(offset int, word string) {
 	if p.err == nil {
-		p.fail(offset, "unknown size %q", word)
+		p.fail(offset, "unknown size %.40q", word)
 		p.err.Word, p.err.Candidates = word, []string{"byte", "word", "dword", "qword"}
 	}
 }
@@ -205,7 +205,7 @@ func unknownMnemonic(word string) *machine.SyntaxError {
 	if word == "" {
 		return &machine.SyntaxError{Message: "expected an instruction"}
 	}
-	err := &machine.SyntaxError{Message: fmt.Sprintf("unknown instruction %q", word), UnknownMnemonic: true, Word: word}
+	err := &machine.SyntaxError{Message: fmt.Sprintf("unknown instruction %.40q", word), UnknownMnemonic: true, Word: word}
 	for name := range mnemonics() {
 		err.Candidates = append(err.Candidates, name)
 	}

@@ -14,6 +14,7 @@ const (
 	closing class = iota // a closing bracket, or the end of the text
 	word
 	number
+	quoted
 	infix
 	minus
 	relation
@@ -51,13 +52,14 @@ const (
 	wordType lexer.TokenType = iota + 1
 	keywordType
 	numberType
+	stringType
 	attachedType
 	otherType
 )
 
 // terminals says what participle is shown for each class.
 var terminals = [...]lexer.Token{
-	closing: {Type: lexer.EOF}, word: {Type: wordType}, number: {Type: numberType},
+	closing: {Type: lexer.EOF}, word: {Type: wordType}, number: {Type: numberType}, quoted: {Type: stringType},
 	infix: {Type: otherType}, relation: {Type: otherType}, bars: {Type: otherType}, turnstile: {Type: otherType},
 	minus: {Type: otherType, Value: "-"}, dot: {Type: otherType, Value: "."}, comma: {Type: otherType, Value: ","},
 	colon: {Type: otherType, Value: ":"}, equals: {Type: otherType, Value: "="},
@@ -102,7 +104,9 @@ func classOfWord(name string) class {
 type vocabulary struct{}
 
 func (vocabulary) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"Word": wordType, "Keyword": keywordType, "Number": numberType, "Attached": attachedType}
+	return map[string]lexer.TokenType{
+		"Word": wordType, "Keyword": keywordType, "Number": numberType, "String": stringType, "Attached": attachedType,
+	}
 }
 
 // Lex is never called, because participle is given a classStream.

@@ -16,6 +16,8 @@ var (
 	lemmas       = rule[lemma]{}
 	witnesses    = rule[witness]{due: "a name"}
 	sharings     = rule[sharing]{due: "a register"}
+	forms        = rule[form]{due: "a name"}
+	data         = rule[datum]{due: "a number"}
 )
 
 type operand struct {
@@ -79,4 +81,14 @@ type witness struct {
 type sharing struct {
 	Register slot `parser:"@Word"`
 	Fields   slot `parser:"@'[]'"` // holds a list
+}
+
+// A form is a part of static data.
+type form struct {
+	Name      slot `parser:"@Word"`
+	Arguments slot `parser:"@'()'"` // holds data, with commas between them
+}
+
+type datum struct {
+	Value slot `parser:"'-' @Number | @(Number | String | Word)"`
 }

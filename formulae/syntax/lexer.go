@@ -65,6 +65,12 @@ func firstToken(text string) (c class, value string, length int) {
 		c, value, length, candidates = word, name, len(name), reserves[:]
 	case first == '-' && leadingWord(text[1:]) == "o" && startsFormula(SkipSpace(text[2:])): // in (l-o)[int], o is a variable
 		return infix, "-o", 2
+	case first == '"':
+		value, closed := LeadingString(text)
+		if closed {
+			return quoted, value, len(value)
+		}
+		fallthrough
 	default:
 		value = text[:size]
 	}
@@ -90,6 +96,19 @@ func leadingWord(text string) string {
 		}
 	}
 	return text
+}
+
+// LeadingString returns the string that text starts with, in its quotes. One
+// that is not closed reaches to the end of the line.
+func LeadingString(text string) (value string, closed bool) {
+	i := 1
+	for escaped := false; i < len(text) && text[i] != '\n'; i++ {
+		if text[i] == '"' && !escaped {
+			return text[:i+1], true
+		}
+		escaped = text[i] == '\\' && !escaped
+	}
+	return text[:i], false
 }
 
 // SkipSpace returns text without its leading space, line breaks and comments.

@@ -9,7 +9,7 @@ import (
 // The limits of one formula or declaration.
 const (
 	MaxDepth     = 1000 // of brackets, binders, wands and paths together
-	MaxTokens    = 8_000_000
+	MaxTokens    = 5_000_000
 	MaxMonomials = 100     // distinct variables in a sum
 	maxDigits    = 64      // of a number
 	maxPiece     = 250_000 // tokens in a binder or a header

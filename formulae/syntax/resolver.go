@@ -29,6 +29,16 @@ func resolve[R any](s *Scope, text Text, build func(*resolver, *cursor) R) (resu
 	return result, nil
 }
 
+// Within64Bits does work on the formulae of a text, and returns the error for
+// a constant that overflows.
+func Within64Bits(text formulae.Pos, work func()) error {
+	r := resolver{at: &token{pos: text}}
+	if err := r.try(work); err != nil {
+		return err
+	}
+	return nil
+}
+
 func (r *resolver) try(work func()) (err *Error) {
 	defer func() {
 		failure := recover()

@@ -18,12 +18,14 @@ func TestRecallAgreesWithParticiple(t *testing.T) {
 	t.Run("declaration", agrees[declaration]("x , y : N , z : I ||"))
 	t.Run("lemma", agrees[lemma]("lemma m : x"))
 	t.Run("witness", agrees[witness]("x = 1"))
+	t.Run("form", agrees[form]("x ( )"))
+	t.Run("datum", agrees[datum]("- 1", "x", `"a"`))
 	t.Run("sharing", agrees[sharing]("ra [ ]"))
 }
 
 // agrees reads variations of some texts, with one rule that learns from them all.
 func agrees[P any](seeds ...string) func(*testing.T) {
-	words := strings.Split("x,y,1,*,-,<,.,:,=,||,|-,(),[],{},\n(),\n[],forall,exists,code,in,def,lemma,requires,ensures,stack", ",")
+	words := strings.Split("x,y,1,\"\",*,-,<,.,:,=,||,|-,(),[],{},\n(),\n[],forall,exists,code,in,def,lemma,requires,ensures,stack", ",")
 	words = append(words, ",", "")
 	return func(t *testing.T) {
 		random, r, recalled := rand.New(rand.NewPCG(1, 2)), new(rule[P]), 0

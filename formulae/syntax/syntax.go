@@ -112,18 +112,18 @@ type Witness struct {
 	Arg formulae.Arg
 }
 
-// Witnesses reads "with x = ..., y = ..." for some of vars. Of two variables
-// with one name, the later is meant.
-func (s *Scope) Witnesses(text Text, vars []*formulae.Var) ([]Witness, error) {
+// Witnesses reads "with x = ..., y = ..." for some of the variables that target
+// binds last. Of two with one name, the later is meant.
+func (s *Scope) Witnesses(text Text, target *Scope) ([]Witness, error) {
 	return resolve(s, text, func(r *resolver, c *cursor) (list []Witness) {
-		target, given := s.Bind(vars), map[string]formulae.Pos{}
+		given := map[string]formulae.Pos{}
 		c.expect("with")
 		for more := true; more; more = c.skip(comma) {
 			w := witnesses.read(c)
 			name := w.at(&w.tree.Name)
 			v := target.own(name.value)
 			if v == nil {
-				panic(unknown(name, "the target has no variable %s", func() []string { return names(byName(vars)) }))
+				panic(unknown(name, "the target has no variable %s", func() []string { return names(byName(target.vars)) }))
 			}
 			if earlier, ok := given[v.Name]; ok {
 				panic(duplicate(name, earlier))

@@ -15,6 +15,8 @@ type Token struct {
 	Note
 }
 
+func (t *token) export() Token { return Token{Pos: t.pos, End: t.end, Value: t.value} }
+
 // A Note is what reading a text showed about one token.
 type Note struct {
 	Role     Role

@@ -2,10 +2,13 @@ package diag
 
 import "strings"
 
+// maxCandidates keeps the search quick in a huge program.
+const maxCandidates = 100_000
+
 // NearMiss returns the candidate that word most likely misspells, or "". The
 // order of the candidates does not matter.
 func NearMiss(word string, candidates []string) string {
-	if len(word) > maxWord {
+	if len(word) > maxWord || len(candidates) > maxCandidates {
 		return ""
 	}
 	lower := strings.ToLower(word)

@@ -4,12 +4,9 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/formulae/syntax"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -18,46 +15,23 @@ import (
 // maxData bounds a file's static data, so that code can reach all of it from rip.
 const maxData = 1 << 30
 
-// contents is what follows the name of static data.
-type contents struct {
-	Pieces []*piece `parser:"'=' @@ ('::' @@)*"`
-}
-
-type piece struct {
-	Form      lexer.Token `parser:"@Word"`
-	Arguments []argument  `parser:"'(' @@ (',' @@)* ')'"`
-}
-
-type argument struct {
-	Token lexer.Token `parser:"@(Number | String | Word)"`
-}
-
-var dataGrammar = sync.OnceValue(func() *participle.Parser[contents] {
-	return participle.MustBuild[contents](participle.UseLookahead(0), participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
-		{Name: "Punct", Pattern: `::|[=(),]`},
-		{Name: "space", Pattern: `[\s\pZ]+|(?:;|//).*`}, // a name in lower case drops the token
-		{Name: "Number", Pattern: `-?[0-9]\w*`},
-		{Name: "Word", Pattern: `\w+[<>]?`},
-		{Name: "String", Pattern: `"(?:[^"\\\n]|\\.)*"`},
-	})))
-})
-
 var integerCells = map[string]*formulae.Formula{
 	"int": formulae.Int, "char": formulae.Char, "bool": formulae.Bool,
 	"u8": formulae.Narrow(1, false), "u16": formulae.Narrow(2, false), "u32": formulae.Narrow(4, false),
 	"i8": formulae.Narrow(1, true), "i16": formulae.Narrow(2, true), "i32": formulae.Narrow(4, true),
 }
 
+var runs = map[string]*formulae.Formula{"junk": formulae.Junk(formulae.Number(1)), "more<": formulae.Below, "more>": formulae.Above}
+
 // A dataReader reads one declaration, and keeps only its first fault.
 type dataReader struct {
 	*linker
-	text   span
 	failed bool
 }
 
-func (r *dataReader) fail(code diag.Code, at lexer.Token, format string, args ...any) {
-	if start := int(r.text.start) + at.Pos.Offset; !r.failed {
-		r.faults.add(code, between(start, start+len(at.Value)), format, args...)
+func (r *dataReader) fail(code diag.Code, at syntax.Token, format string, args ...any) {
+	if !r.failed {
+		r.faults.add(code, between(int(at.Pos-1), int(at.End-1)), format, args...)
 	}
 	r.failed = true
 }
@@ -65,23 +39,21 @@ func (r *dataReader) fail(code diag.Code, at lexer.Token, format string, args ..
 // readData returns the data that an item declares.
 func (l *linker) readData(it *item) *machine.Data {
 	data := &machine.Data{Atom: formulae.NewAtom(it.name.in(l.text)), Constant: it.kind == constItem}
-	r := dataReader{linker: l, text: it.text}
-	tree, err := dataGrammar().ParseString("", it.text.in(l.text))
-	if err != nil {
-		var at lexer.Token
-		if located, ok := errors.AsType[participle.Error](err); ok {
-			at.Pos = located.Position()
+	r := dataReader{linker: l}
+	parts, err := l.scope.Data(it.text.text(l.text))
+	if e, ok := errors.AsType[*syntax.Error](err); ok {
+		if r.failed = true; e.Fault == syntax.Malformed {
+			e.Message += `; static data is written like = int(1, 2) :: u8("text") :: array(10, u32) :: junk(64)`
 		}
-		r.fail(diag.Syntax, at, `static data is written like = int(1, 2) :: u8("text") :: array(10, u32) :: junk(64)`)
-		tree = &contents{}
+		l.faults.addSyntax(e, 0)
 	}
 	offset := int64(0)
-	for i, written := range tree.Pieces {
+	for i, written := range parts {
 		p := r.piece(written)
 		switch p.Offset = offset; {
 		case data.Constant && (p.Guarded() || p.Cell.Op == formulae.OpJunk):
 			r.fail(diag.Misplaced, written.Form, "a constant holds only integers")
-		case p.Cell == formulae.Below && i > 0 || p.Cell == formulae.Above && i < len(tree.Pieces)-1:
+		case p.Cell == formulae.Below && i > 0 || p.Cell == formulae.Above && i < len(parts)-1:
 			r.fail(diag.Misplaced, written.Form, "more< comes first and more> last, since each ends in a guard page")
 		case p.Cell == formulae.Below:
 			p.Count = wholePages(p.Count)
@@ -102,28 +74,27 @@ func (l *linker) readData(it *item) *machine.Data {
 
 func wholePages(n int64) int64 { return (n + machine.PageSize - 1) &^ (machine.PageSize - 1) }
 
-func (r *dataReader) piece(p *piece) machine.Piece {
+func (r *dataReader) piece(p syntax.Part) machine.Piece {
 	form, arguments := p.Form.Value, p.Arguments
 	if cell := integerCells[form]; cell != nil {
 		values := r.values(arguments, cell)
 		return machine.Piece{Cell: cell, Count: int64(len(values)), Values: values}
 	}
-	cell := map[string]*formulae.Formula{"junk": formulae.Junk(formulae.Number(1)), "more<": formulae.Below, "more>": formulae.Above}[form]
+	cell := runs[form]
 	if form == "array" && len(arguments) == 2 {
-		cell, arguments = integerCells[arguments[1].Token.Value], arguments[:1]
+		cell, arguments = integerCells[arguments[1].Value], arguments[:1]
 	}
 	if cell == nil || len(arguments) != 1 {
 		r.fail(diag.WrongArguments, p.Form, "expected CELL(values), array(n, CELL), junk(n), more<(n) or more>(n), where CELL is int, char, bool or u8 to i32")
 		return machine.Piece{Cell: formulae.Int}
 	}
-	return machine.Piece{Cell: cell, Count: r.number(arguments[0].Token, 1, maxData)}
+	return machine.Piece{Cell: cell, Count: r.number(arguments[0], 1, maxData)}
 }
 
 // values reads numbers, and strings that stand for their bytes.
-func (r *dataReader) values(arguments []argument, cell *formulae.Formula) (values []int64) {
+func (r *dataReader) values(arguments []syntax.Token, cell *formulae.Formula) (values []int64) {
 	allowed := logic.RangeOf(cell)
-	for _, a := range arguments {
-		t := a.Token
+	for _, t := range arguments {
 		if !strings.HasPrefix(t.Value, `"`) {
 			values = append(values, r.number(t, allowed.Min, allowed.Max))
 			continue
@@ -141,7 +112,7 @@ func (r *dataReader) values(arguments []argument, cell *formulae.Formula) (value
 	return values
 }
 
-func (r *dataReader) number(t lexer.Token, low, high int64) int64 {
+func (r *dataReader) number(t syntax.Token, low, high int64) int64 {
 	digits, base := strings.ToLower(t.Value), 10
 	if strings.HasPrefix(strings.TrimPrefix(digits, "-"), "0x") {
 		digits, base = strings.Replace(digits, "0x", "", 1), 16

@@ -2,7 +2,6 @@ package reader
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -213,8 +212,8 @@ func (l layout) extent(text string, start int) span {
 				return between(start, i+1)
 			}
 		case '"':
-			quoted, _ := strconv.QuotedPrefix(text[i:]) // a faulty one is found later
-			i += max(len(quoted)-1, 0)
+			quoted, _ := syntax.LeadingString(text[i:]) // a faulty one is found later
+			i += len(quoted) - 1
 		}
 	}
 }

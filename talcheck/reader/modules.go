@@ -33,13 +33,14 @@ func (s *scanner) importList(keyword span) int {
 // importModule adds a module, after those that it imports. All that it declares
 // has the position at which the program names it.
 func (l *linker) importModule(name string, at span) {
+	if slices.Contains(l.modules.names, name) || l.faults.full() {
+		return
+	}
 	machine := l.program.Set.Dialect.Name
 	text, ok := library.Module(machine, name)
 	if !ok {
 		known := library.Modules(machine)
 		l.faults.add(diag.UnknownName, at, "there is no module %s for %s; there are %s", syntax.Quote(name), machine, strings.Join(known, ", ")).suggest(name, known)
-	}
-	if !ok || slices.Contains(l.modules.names, name) {
 		return
 	}
 	l.modules.names = append(l.modules.names, name)

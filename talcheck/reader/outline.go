@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/formulae/syntax"
@@ -113,24 +112,10 @@ func (s *scanner) describe(statement *Statement, start int, notes *syntax.Notes)
 		head = trimmed(s.text, start, end)
 	}
 	statement.Kind, statement.Head = statementKinds[it.kind], head.token(s.text)
-	if body := between(int(head.end), max(int(head.end), end)); statement.Kind == Data {
-		statement.Tokens = dataTokens(body, s.text)
-	} else {
-		statement.Tokens = notes.AppendTokens(statement.Tokens, body.text(s.text))
-	}
+	statement.Tokens = notes.AppendTokens(statement.Tokens, between(int(head.end), max(int(head.end), end)).text(s.text))
 	return end
 }
 
 func (s span) token(text string) syntax.Token {
 	return syntax.Token{Pos: s.pos(), End: formulae.Pos(s.end + 1), Value: s.in(text)}
-}
-
-func dataTokens(body span, text string) (tokens []syntax.Token) {
-	lexed, _ := dataGrammar().Lex("", strings.NewReader(body.in(text))) // the linker reports any fault
-	for _, t := range lexed {
-		if start := int(body.start) + t.Pos.Offset; !t.EOF() {
-			tokens = append(tokens, between(start, start+len(t.Value)).token(text))
-		}
-	}
-	return tokens
 }

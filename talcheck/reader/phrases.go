@@ -24,9 +24,14 @@ type phrase struct {
 
 	codeType *formulae.Formula // nil if it is a hint, or was not read
 	contract *machine.Contract
-	inner    func() *syntax.Scope
+	proc     *proc
 	hint     machine.Hint
 	err      error
+
+	// Few phrases need these, which are made when one does.
+	scoping sync.Once
+	inner   *syntax.Scope // for what belongs to it
+	bound   *syntax.Scope // for the witnesses of a jump to it
 }
 
 // An occurrence is a phrase at a position. The zero occurrence is none.
@@ -91,14 +96,11 @@ func (l *linker) report(o occurrence, list *faults) {
 }
 
 // read finds p's meaning. It passes over p if a phrase that it needs is faulty.
-func (p *phrase) read(program *machine.Program, scope *syntax.Scope) (err error) {
-	set := program.Set
-	if p.outer != nil {
-		if p.outer.codeType == nil {
-			return nil
-		}
-		scope = p.outer.inner()
+func (p *phrase) read(program *machine.Program, global *syntax.Scope) (err error) {
+	if p.outer != nil && p.outer.codeType == nil {
+		return nil
 	}
+	scope := p.scope(global)
 	text := syntax.Text{Pos: p.first, Body: p.text}
 	switch p.kind {
 	case labelItem:
@@ -107,23 +109,45 @@ func (p *phrase) read(program *machine.Program, scope *syntax.Scope) (err error)
 		} else {
 			p.codeType, err = scope.CodeType(text)
 		}
-		p.inner = sync.OnceValue(func() *syntax.Scope { return scope.Bind(binder(p.codeType)) })
 	case procItem:
-		signature, err := scope.Signature(text)
-		if err != nil || set.Convention == nil {
-			return err
-		}
-		proc := desugar(set, scope.Filler(), signature)
-		p.codeType, proc.codeType.Pos = proc.codeType, p.first
-		p.contract = &machine.Contract{Requires: signature.Requires, Ensures: signature.Ensures, Stack: signature.Stack}
-		p.inner = sync.OnceValue(func() *syntax.Scope { return scope.Imply(proc.hiddenNames()).Bind(signature.Vars) })
+		err = p.readHeader(program.Set, scope, text)
 	default:
-		p.hint, err = p.readHint(scope, text)
+		p.hint, err = p.readHint(global, scope, text)
 	}
 	return err
 }
 
-func (p *phrase) readHint(scope *syntax.Scope, text syntax.Text) (hint machine.Hint, err error) {
+// scope returns the scope in which p is read.
+func (p *phrase) scope(global *syntax.Scope) *syntax.Scope {
+	if p.outer == nil {
+		return global
+	}
+	return p.outer.withScopes(global).inner
+}
+
+func (p *phrase) withScopes(global *syntax.Scope) *phrase {
+	p.scoping.Do(func() {
+		p.bound = p.scope(global).Bind(binder(p.codeType))
+		if p.inner = p.bound; p.proc != nil {
+			p.inner = global.Imply(p.proc.hiddenNames()).Bind(binder(p.codeType)[len(p.proc.hidden):])
+		}
+	})
+	return p
+}
+
+func (p *phrase) readHeader(set *machine.InstructionSet, scope *syntax.Scope, text syntax.Text) error {
+	signature, err := scope.Signature(text)
+	if err != nil || set.Convention == nil {
+		return err
+	}
+	return syntax.Within64Bits(text.Pos, func() {
+		proc := desugar(set, scope.Filler(), signature)
+		p.proc, p.codeType, proc.codeType.Pos = &proc, proc.codeType, p.first
+		p.contract = &machine.Contract{Requires: signature.Requires, Ensures: signature.Ensures, Stack: signature.Stack}
+	})
+}
+
+func (p *phrase) readHint(global, scope *syntax.Scope, text syntax.Text) (hint machine.Hint, err error) {
 	switch p.kind {
 	case assertItem:
 		codeType, err := scope.CodeType(text)
@@ -135,7 +159,7 @@ func (p *phrase) readHint(scope *syntax.Scope, text syntax.Text) (hint machine.H
 		if p.target == nil || p.target.codeType == nil {
 			return hint, nil
 		}
-		witnesses, err := scope.Witnesses(text, binder(p.target.codeType))
+		witnesses, err := scope.Witnesses(text, p.target.withScopes(global).bound)
 		for _, w := range witnesses {
 			hint.Witnesses = append(hint.Witnesses, machine.Witness(w))
 		}

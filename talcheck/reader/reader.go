@@ -48,7 +48,9 @@ func readNoting(ctx context.Context, src *diag.Source, notes *syntax.Notes) (*ma
 	if errs := l.finish(ctx); errs != nil {
 		return nil, errs
 	}
-	l.program.FiniteStacks = l.program.DescribesFiniteStack()
+	if err := syntax.Within64Bits(0, func() { l.program.FiniteStacks = l.program.DescribesFiniteStack() }); err != nil {
+		return nil, []diag.Diagnostic{Diagnose(err)}
+	}
 	return l.program, nil
 }
 
