@@ -17,6 +17,9 @@ func (a *arena[T]) take(n int) []T {
 
 func (a *arena[T]) reset() { *a = (*a)[:0] }
 
+// release takes back what was handed out since the arena had a length.
+func (a *arena[T]) release(length int) { *a = (*a)[:min(length, len(*a))] }
+
 // zeroed returns n zero elements, in buffer's memory if they fit.
 func zeroed[T any](buffer []T, n int) []T {
 	buffer = slices.Grow(buffer[:0], n)[:n]

@@ -110,8 +110,16 @@ const absent = -1
 var solvers = sync.Pool{New: func() any { return new(solver) }}
 
 func (s *solver) decide(constraints []linear.Constraint) Verdict {
+	if p, ok := s.pose(constraints); ok {
+		return s.solve(p)
+	}
+	return Unknown
+}
+
+// pose starts a query, and reports whether its constraints are well formed.
+func (s *solver) pose(constraints []linear.Constraint) (p problem, ok bool) {
 	if !s.number(constraints) {
-		return Unknown
+		return p, false
 	}
 	s.terms.reset()
 	s.rows.reset()
@@ -120,7 +128,7 @@ func (s *solver) decide(constraints []linear.Constraint) Verdict {
 	s.values = zeroed(s.values, len(s.names))
 	s.steps = baseSteps
 
-	p := problem{rows: s.rows.take(2 * len(constraints)), apart: s.rows.take(len(constraints))}
+	p = problem{rows: s.rows.take(2 * len(constraints)), apart: s.rows.take(len(constraints))}
 	p.box = zeroed(s.ranges.take(len(s.names)), len(s.names))
 	p.narrowing = len(p.box) > manyVariables
 	for i, c := range constraints {
@@ -134,7 +142,7 @@ func (s *solver) decide(constraints []linear.Constraint) Verdict {
 			p.apart = append(p.apart, r)
 		}
 	}
-	return s.solve(p)
+	return p, true
 }
 
 // number gives the variables that occur consecutive numbers, keeping their

@@ -42,6 +42,7 @@ type problem struct {
 	shears []shear    // how the variables have been changed
 	order  []int      // in which to assign the variables, once they have been changed
 
+	settled     int  // how many of the first rows have been tightened by the present box
 	narrowing   bool // whether to spend time on narrowing the box before each search
 	justChanged bool // whether the variables have been changed since the last split
 }

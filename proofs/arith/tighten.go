@@ -26,7 +26,9 @@ func (a *agenda) start(p *problem) {
 	}
 	for i, r := range p.rows {
 		if len(r.terms) > 1 {
-			a.add(i)
+			if i >= p.settled {
+				a.add(i)
+			}
 			for _, t := range r.terms {
 				a.rowsOf[t.v] = append(a.rowsOf[t.v], i)
 			}
@@ -45,6 +47,7 @@ func (a *agenda) add(row int) {
 // one variable into the box. If p.narrowing, the other rows narrow the box too.
 func (s *solver) tighten(p *problem) bool {
 	s.agenda.start(p)
+	p.settled = 0
 	for next := 0; next < len(s.queue) && s.steps > 0; next++ {
 		i := s.queue[next]
 		s.waiting[i] = false

@@ -157,6 +157,12 @@ func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
 		}
 		v.invert(s.params)
 		unlessHuge(func() { exported[i] = append(exported[i], s.export(v)...) })
+		if in.relate && v.hasLocals() {
+			unlessHuge(func() { exported[i] = append(exported[i], v.project(s.params, nil)...) })
+		}
+		if backward && i == 0 && len(s.params) > 1 {
+			unlessHuge(func() { exported[i] = append(exported[i], v.project(s.params, views[1])...) })
+		}
 		for _, b := range exported[i] {
 			if s.offer(b); len(b.form.Sum()) > 1 {
 				s.offer(bound{b.form, []int64{b.floors[0] - 1}})
@@ -165,7 +171,9 @@ func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
 		for _, k := range s.params {
 			// What a loop has reached so far is no bound on what it will reach.
 			if value := v.value(k.Term()); !backward || i == 0 || value.Base != nil {
-				s.offerRange(k.Term(), v.Range(value))
+				for _, b := range boundsOf(k.Term(), v.Range(value)) {
+					s.offer(b)
+				}
 			}
 			if value, ok := v.export(v.value(k.Term())); ok && value.Base != nil && isModest(value) {
 				s.offer(atLeast(value.Sub(k.Term()), 0))
@@ -191,24 +199,23 @@ func unlessHuge(guess func()) {
 	guess()
 }
 
-func (s *sketch) offerRange(t formulae.Term, r logic.Range) {
+// boundsOf returns the bounds that say that a term lies in a range.
+func boundsOf(t formulae.Term, r logic.Range) (bounds []bound) {
 	if r.Bounded && roomy(r.Min) {
-		s.offer(atLeast(t, r.Min))
+		bounds = append(bounds, atLeast(t, r.Min))
 	}
 	if r.Bounded && roomy(r.Max) {
-		s.offer(atLeast(t.Times(-1), -r.Max))
+		bounds = append(bounds, atLeast(t.Times(-1), -r.Max))
 	}
+	return bounds
 }
 
 // export returns a view's bounds in the sketch's variables, and offers its other facts.
 func (s *sketch) export(v *view) (bounds []bound) {
-	var local []bound
 	for _, f := range v.facts {
 		for _, b := range inequalities(f) {
 			if form, ok := v.export(b.form); ok {
 				bounds = append(bounds, atLeast(form, b.floors[0]))
-			} else if f.Op != formulae.OpNotEqual && isModest(b.form) && modest(b.floors[0]) {
-				local = append(local, b)
 			}
 		}
 		a, aOK := v.export(f.A)
@@ -226,14 +233,6 @@ func (s *sketch) export(v *view) (bounds []bound) {
 		for _, row := range s.rows {
 			if row.Base != nil && !logic.Divides(modulus, row) {
 				s.offerFact(logic.Fact{A: row, Op: formulae.OpAligned, B: formulae.Number(modulus)})
-			}
-		}
-	}
-	// Two bounds may cancel a variable that the sketch cannot name, as in j < i < n.
-	for i, a := range local {
-		for _, b := range local[:i] {
-			if form, ok := v.export(a.form.Add(b.form)); ok {
-				bounds = append(bounds, atLeast(form, a.floors[0]+b.floors[0]))
 			}
 		}
 	}

@@ -41,22 +41,31 @@ type Inferrer struct {
 	typist  *typing.Typist   // of the program that gets the annotations
 	prover  *proofs.Prover
 	scratch logic.Memory // for what a sketch implies
+	oracles [2]oracle    // for the typist's context, and for scratch
 
+	flow       flow
 	effort     Effort
-	relate     bool // whether to look for relations that no fact states
-	thresholds []int64
+	relate     bool                         // whether to look for relations that no fact states
+	thresholds []int64                      // of the label that is being weakened
 	filled     map[logic.Line]formulae.Term // see rejoin
 	labels     map[int]*label
-	earliest   int          // the first label that the last run has made stale
-	fault      formulae.Pos // the earliest fault of the present run, or 0
+
+	// Of the present run:
+	from     int          // the block
+	settling bool         // whether it keeps to that block's nest of loops, or else to the ways out
+	earliest int          // the least rank of the labels that it has made stale
+	fault    formulae.Pos // its earliest, or 0
 }
 
 // A label is one that is getting an annotation.
 type label struct {
-	scope []*formulae.Var
-	cases []*sketch
-	stale bool // whether its code has yet to be run from the present annotation
-	joins int
+	block, rank int
+	scope       []*formulae.Var
+	thresholds  []int64
+	cases       []*sketch
+	stale       bool // whether its code has yet to be run from the present annotation
+	leaves      bool // whether that code can leave its nest of loops
+	joins       int
 }
 
 // maxJoins bounds how often one annotation changes.
@@ -79,7 +88,13 @@ func New(written, annotated *machine.Program, theorems []*logic.Theorem) *Inferr
 }
 
 // Needed reports whether a unit has labels that need an annotation.
-func Needed(p *machine.Program, u Unit) bool { return cuts(p, u, fewPaths) != nil }
+func Needed(p *machine.Program, u Unit) bool {
+	if !slices.ContainsFunc(p.Blocks[u.First:u.End], func(b machine.Block) bool { return b.Type == nil }) {
+		return false
+	}
+	f := newFlow(p, u)
+	return f.cuts(fewPaths) != nil
+}
 
 // fewPaths is as many as are quicker to follow than to join.
 const fewPaths = 24
@@ -93,54 +108,80 @@ func (in *Inferrer) Annotate(u Unit, effort Effort, fuel int) {
 			blocks[block].Type = nil
 		}
 	}
-	order := cuts(in.written, u, effort.maxPaths)
-	in.effort, in.thresholds, in.labels = effort, thresholds(in.written, u, effort.window), map[int]*label{}
-	in.relate = effort.thorough || hasLoop(in.written, u)
+	in.flow, in.effort, in.labels = newFlow(in.written, u), effort, map[int]*label{}
+	in.relate = effort.thorough || in.flow.order != nil
+	var labels []*label
+	for rank, block := range in.flow.cuts(effort.maxPaths) {
+		labels = append(labels, &label{block: block, rank: rank, thresholds: in.flow.thresholds(block, effort.window)})
+		in.labels[block] = labels[rank]
+	}
+	in.typist.Fuel, in.scratch.Fuel = fuel, fuel
 	var owner *machine.Block
-	for block, rest := u.First, order; len(rest) > 0; block++ {
-		b := &in.written.Blocks[block]
-		if b.Type != nil && !isLocal(b) {
+	for block := u.First; block < u.End; block++ {
+		if b := &in.written.Blocks[block]; b.Type != nil && !isLocal(b) {
 			owner = b
+		} else if l := in.labels[block]; l != nil && isLocal(b) {
+			l.scope = Scope(owner)
 		}
-		if block == rest[0] {
-			if in.labels[block], rest = (&label{}), rest[1:]; isLocal(b) {
-				in.labels[block].scope = Scope(owner)
+	}
+	for block := u.First; block < u.End && labels != nil; block++ {
+		if in.written.Blocks[block].Type != nil {
+			in.run(block, false)
+		}
+	}
+	// What follows a nest of loops hears of it only when it has settled.
+	for len(labels) > 0 {
+		size := 1
+		for size < len(labels) && in.flow.together(labels[0].block, labels[size].block) {
+			size++
+		}
+		nest := labels[:size]
+		in.settle(nest)
+		labels = labels[size:]
+		for _, l := range nest {
+			if l.leaves && len(labels) > 0 {
+				in.run(l.block, false)
 			}
 		}
 	}
-	in.typist.Fuel, in.scratch.Fuel = fuel, fuel
-	for block := u.First; block < u.End && order != nil; block++ {
-		if in.written.Blocks[block].Type != nil {
-			in.run(block)
-		}
-	}
-	// The earliest label goes first, so that a loop settles before what follows it.
-	for i := 0; i < len(order); {
-		l := in.labels[order[i]]
-		if !l.stale {
+}
+
+// settle weakens the annotations of a nest of loops until its code keeps them.
+// The earliest label goes first, so that a loop settles before what follows it.
+func (in *Inferrer) settle(nest []*label) {
+	for i := 0; i < len(nest); {
+		switch l := nest[i]; {
+		case !l.stale:
 			i++
-			continue
+		case !in.flow.loops(l.block):
+			l.stale, l.leaves = false, true
+		default:
+			l.stale, in.earliest = false, l.rank
+			in.run(l.block, true)
+			i = in.earliest - nest[0].rank
 		}
-		l.stale, in.earliest = false, order[i]
-		in.run(order[i])
-		i, _ = slices.BinarySearch(order, in.earliest)
 	}
 }
 
-func (in *Inferrer) run(block int) {
-	in.fault = 0
+func (in *Inferrer) run(block int, settling bool) {
+	in.from, in.settling, in.fault = block, settling, 0
 	in.prover.Reset()
 	in.typist.Block(block)
 }
 
 // visit ends each path at a label that is getting an annotation.
 func (in *Inferrer) visit(at typing.Point) bool {
-	if at.Index != typing.Arriving || in.labels[at.Block] == nil {
+	if at.Index != typing.Arriving {
 		return in.fault == 0 || at.Pos < in.fault
 	}
-	l, b := in.labels[at.Block], &in.typist.Program.Blocks[at.Block]
-	if l.joins < maxJoins && in.flush() && !(in.effort.thorough && in.prover.Contradictory()) && in.arrive(l, at.Pos > b.Pos) {
-		b.Type, l.stale, in.earliest = l.annotation(), true, min(in.earliest, at.Block)
+	l, b, inside := in.labels[at.Block], &in.typist.Program.Blocks[at.Block], in.flow.together(in.from, at.Block)
+	switch {
+	case in.settling && !inside:
+		in.labels[in.from].leaves = true
+	case l == nil:
+		return in.fault == 0 || at.Pos < in.fault
+	case inside == in.settling && l.joins < maxJoins && in.flush() && in.arrive(l, inside && at.Pos > b.Pos):
+		b.Type, l.stale, in.earliest = l.annotation(), true, min(in.earliest, l.rank)
 		l.joins++
 	}
 	in.typist.Stop()
@@ -163,6 +204,10 @@ func (in *Inferrer) flush() (ok bool) {
 // arrive weakens a label's cases to include the typist's formula, and reports
 // whether any changed.
 func (in *Inferrer) arrive(l *label, backward bool) (changed bool) {
+	if in.effort.thorough && in.prover.Contradictory() {
+		return false
+	}
+	in.thresholds = l.thresholds
 	in.normalize(l.scope)
 	for _, lossy := range [...]bool{false, true} {
 		if lossy && in.effort.thorough && len(l.cases) < in.effort.maxCases {

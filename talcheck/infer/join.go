@@ -29,7 +29,11 @@ func (in *Inferrer) join(old *sketch, scope []*formulae.Var, backward, lossy boo
 		return nil
 	}
 	j.shape.statements = slices.DeleteFunc(slices.Clone(old.statements), func(s logic.Statement) bool {
-		return !slices.ContainsFunc(in.typist.Statements(), func(known logic.Statement) bool { return j.matches(s.Formula, known.Formula) })
+		same := func(known logic.Statement) bool {
+			return s.Formula == known.Formula && j.matches(s.Formula, known.Formula)
+		}
+		alike := func(known logic.Statement) bool { return j.matches(s.Formula, known.Formula) }
+		return !slices.ContainsFunc(in.typist.Statements(), same) && !slices.ContainsFunc(in.typist.Statements(), alike)
 	})
 	before, state := in.sketchView(old, scope), in.stateView(scope)
 	for i, v := range old.rigid {

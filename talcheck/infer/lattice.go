@@ -63,11 +63,11 @@ func span(views []*view, scope []*formulae.Var, newParam func(pivot int) *formul
 		columns = slices.Delete(columns, pivot, pivot+1)
 		// Reduce what the pivot row has from the origin and from earlier parameters.
 		for _, earlier := range basis {
-			subtract(earlier, floorDivide(earlier[r], direction[r]), direction)
+			subtract(earlier, earlier[r]/direction[r], direction)
 		}
 		excess := formulae.Number(floorDivide(l.rows[r].Offset, direction[r]))
 		for _, m := range l.rows[r].Sum() {
-			excess = excess.AddTimes(floorDivide(m.Factor, direction[r]), m.Var.Term())
+			excess = excess.AddTimes(m.Factor/direction[r], m.Var.Term())
 		}
 		for i := r; i < size; i++ {
 			l.rows[i] = l.rows[i].AddTimes(-direction[i], excess)
@@ -144,3 +144,6 @@ func (l *lattice) solve(v *view) []formulae.Arg {
 	}
 	return values
 }
+
+// modest reports whether a constant leaves room for arithmetic on it.
+func modest(n int64) bool { return -1<<40 < n && n < 1<<40 }

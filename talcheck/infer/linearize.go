@@ -12,9 +12,14 @@ import (
 // arithmetic, where it can prove what they equal.
 type linearizer struct {
 	*view
-	values    map[*formulae.Var]formulae.Term
-	quotients []*formulae.Var // results of shifts to the right
-	masked    []*formulae.Var // and of masks
+	values     map[*formulae.Var]formulae.Term
+	remainders []remainder
+}
+
+// A remainder is what a mask leaves of a dividend.
+type remainder struct {
+	*formulae.Var
+	dividend formulae.Term
 }
 
 const maxLookedThrough, maxFacts = 64, 96
@@ -25,6 +30,7 @@ func (v *view) isOwn(u *formulae.Var) bool { return !slices.Contains(v.scope, u)
 // as few variables as it can.
 func linearize(v *view) *view {
 	l := linearizer{view: v, values: map[*formulae.Var]formulae.Term{}}
+	v.oracle.reset(v.Context, v.scope, v.rows)
 	for i, row := range v.rows {
 		v.rows[i] = l.term(row)
 	}
@@ -32,8 +38,11 @@ func linearize(v *view) *view {
 		f.A, f.B = l.term(v.Normal(f.A)), l.term(v.Normal(f.B))
 		v.facts = append(v.facts, f)
 	}
-	for _, r := range l.masked {
-		l.pairRemainder(r)
+	for _, r := range l.remainders {
+		unlessHuge(func() { l.roundDown(r) })
+	}
+	if l.remainders != nil || l.thorough {
+		unlessHuge(l.findEquations)
 	}
 	for i := range v.facts {
 		if slices.ContainsFunc(v.rows, func(row formulae.Term) bool { return row.Mentions(v.isOwn) }) {
@@ -61,35 +70,55 @@ func (l *linearizer) term(t formulae.Term) formulae.Term {
 }
 
 func (l *linearizer) variable(v *formulae.Var) formulae.Term {
+	o, _ := l.Definition(v).(*typing.Operation)
+	masks := l.relate && o != nil && o.Kind == typing.Wrap && 0 < o.Bits && o.Bits <= maxMaskBits
+	if masks && !slices.Contains(l.moduli, 1<<o.Bits) {
+		l.moduli = append(l.moduli, 1<<o.Bits)
+	}
 	if r := l.Range(v.Term()); r.Bounded && r.Min == r.Max && modest(r.Min) {
 		return formulae.Number(r.Min)
 	}
-	o, _ := l.Definition(v).(*typing.Operation)
-	if content, wraps := typing.Unwrapped(l.Context, v); wraps {
+	switch content, wraps := typing.Unwrapped(l.Context, v); {
+	case o == nil:
+	case o.Kind == typing.Floor && o.Bits <= maxMaskBits:
+		l.boundQuotient(v, l.term(o.A), 1<<o.Bits)
+	case !l.relate:
+	case wraps:
 		content = l.term(content)
-		if l.relate && isSmall(content) && (l.thorough || l.tested(v) || content.Mentions(l.tested)) && l.Same(v.Term(), content) {
+		if isSmall(content) && (l.thorough || l.tested(v) || content.Mentions(l.tested)) && l.same(v.Term(), content) {
 			return content
 		}
-		if l.relate && o.Kind == typing.Wrap && 0 < o.Bits && o.Bits <= maxMaskBits {
-			l.masked, l.moduli = append(l.masked, v), append(l.moduli, 1<<o.Bits)
+		if masks && isSmall(content) {
+			l.remainders = append(l.remainders, remainder{v, content})
 		}
-	} else if o != nil && o.Kind == typing.Choose && l.relate {
-		l.boundChoice(v, l.term(o.A), l.term(o.B))
-	} else if o != nil && o.Kind == typing.Floor && o.Bits <= maxMaskBits {
-		if dividend := l.term(o.A); isSmall(dividend) {
-			rest := dividend.AddTimes(-1<<o.Bits, v.Term())
-			l.quotients = append(l.quotients, v)
-			l.facts = append(l.facts, logic.Fact{Op: formulae.OpLessEqual, B: rest}, logic.Fact{A: rest, Op: formulae.OpLess, B: formulae.Number(1 << o.Bits)})
+		if l.thorough {
+			l.boundByOperands(v, content)
 		}
+	case o.Kind == typing.Quotient && o.B.Base == nil && o.B.Offset > 0 && brief(o.B.Offset):
+		l.boundQuotient(v, l.term(o.A), o.B.Offset)
+	case o.Kind == typing.Choose || l.thorough && o.Kind != typing.Truth:
+		l.boundByOperands(v, l.term(o.A), l.term(o.B))
 	}
 	return v.Term()
 }
 
-// boundChoice notes that a minimum or a maximum is bounded by both of its arms.
-func (l *linearizer) boundChoice(v *formulae.Var, arms ...formulae.Term) {
-	for _, arm := range arms {
-		for _, f := range [...]logic.Fact{{A: v.Term(), Op: formulae.OpLessEqual, B: arm}, {A: arm, Op: formulae.OpLessEqual, B: v.Term()}} {
-			if isSmall(arm) && l.Entails(f) {
+func (l *linearizer) same(a, b formulae.Term) bool {
+	return l.Plainly(logic.Fact{A: a, Op: formulae.OpEqual, B: b}) || l.oracle.isZero(a.Sub(b))
+}
+
+// boundQuotient offers what holds of a quotient that is rounded down.
+func (l *linearizer) boundQuotient(v *formulae.Var, dividend formulae.Term, divisor int64) {
+	if isSmall(dividend) {
+		rest := dividend.AddTimes(-divisor, v.Term())
+		l.facts = append(l.facts, logic.Fact{Op: formulae.OpLessEqual, B: rest}, logic.Fact{A: rest, Op: formulae.OpLess, B: formulae.Number(divisor)})
+	}
+}
+
+// boundByOperands notes on which side of each operand a result lies, as a minimum or a mask does.
+func (l *linearizer) boundByOperands(v *formulae.Var, operands ...formulae.Term) {
+	for _, operand := range operands {
+		for _, f := range [...]logic.Fact{{A: v.Term(), Op: formulae.OpLessEqual, B: operand}, {A: operand, Op: formulae.OpLessEqual, B: v.Term()}} {
+			if operand.Head() == nil && isSmall(operand) && l.oracle.notNegative(f.B.Sub(f.A)) {
 				l.facts = append(l.facts, f)
 			}
 		}
@@ -106,22 +135,55 @@ func isSmall(t formulae.Term) bool {
 
 // tested reports whether a fact says more of v than that it is a word.
 func (l *linearizer) tested(v *formulae.Var) bool {
-	is := func(u *formulae.Var) bool { return u == v }
 	return slices.ContainsFunc(l.Facts()[max(0, len(l.Facts())-maxFacts):], func(f logic.Fact) bool {
-		return modest(f.A.Offset) && modest(f.B.Offset) && (f.A.Mentions(is) || f.B.Mentions(is))
+		return modest(f.A.Offset) && modest(f.B.Offset) && (mentions(v)(f.A) || mentions(v)(f.B))
 	})
 }
 
-// pairRemainder writes n & 7 as n - 8*q, if q is n >> 3.
-func (l *linearizer) pairRemainder(r *formulae.Var) {
-	mask := l.Definition(r).(*typing.Operation)
-	for _, q := range l.quotients {
-		shift := l.Definition(q).(*typing.Operation)
-		if rest := l.term(shift.A).AddTimes(-1<<shift.Bits, q.Term()); shift.Bits == mask.Bits && l.Same(r.Term(), rest) {
-			l.replace(r, rest)
-			return
+// roundDown strengthens the bounds below a dividend, as 8*q <= n gives 8*q <= n - n&7.
+func (l *linearizer) roundDown(r remainder) {
+	for _, f := range l.facts {
+		for _, b := range inequalities(f) {
+			for _, m := range r.dividend.Sum() {
+				k := factorOf(b.form, m.Var) / m.Factor
+				if k <= 0 || len(b.form.Sum()) == 1 || factorOf(b.form, r.Var) != 0 {
+					continue
+				}
+				if rounded := b.form.Plus(-b.floors[0]).AddTimes(-k, r.Term()); l.oracle.notNegative(rounded) {
+					l.facts = append(l.facts, logic.Fact{Op: formulae.OpLessEqual, B: rounded})
+				}
+			}
 		}
 	}
+}
+
+// findEquations adds the equations between the variables of the rows that no fact
+// need state, such as n&7 = n - 8*(n>>3).
+func (l *linearizer) findEquations() {
+	var vars []*formulae.Var
+	for _, row := range l.rows {
+		for _, m := range row.Sum() {
+			if !slices.Contains(vars, m.Var) && len(vars) < maxRelated && l.isOwn(m.Var) {
+				vars = append(vars, m.Var)
+			}
+		}
+	}
+	if vars == nil {
+		return
+	}
+	mentioned := func(v *formulae.Var) bool {
+		return v.Kind == formulae.KindInteger && !l.isOwn(v) && (l.tested(v) || slices.ContainsFunc(l.rows, mentions(v)))
+	}
+	vars = append(slices.DeleteFunc(slices.Clone(l.scope), func(v *formulae.Var) bool { return !mentioned(v) }), vars...)
+	for _, zero := range l.oracle.equations(vars) {
+		l.facts = append(l.facts, logic.Fact{Op: formulae.OpEqual, B: zero})
+	}
+}
+
+const maxRelated = 16
+
+func mentions(v *formulae.Var) func(formulae.Term) bool {
+	return func(t formulae.Term) bool { return t.Mentions(func(u *formulae.Var) bool { return u == v }) }
 }
 
 // solveEquation removes a variable by a fact that leaves it one value.

@@ -11,6 +11,7 @@ import (
 // rows and facts are in its own variables and those of the scope.
 type view struct {
 	*logic.Context
+	oracle   *oracle
 	thorough bool
 	relate   bool
 	scope    []*formulae.Var
@@ -24,12 +25,12 @@ type view struct {
 
 // stateView returns the typist's side, without rows.
 func (in *Inferrer) stateView(scope []*formulae.Var) *view {
-	return &view{Context: in.typist.Context, thorough: in.effort.thorough, relate: in.relate, scope: scope, names: map[*formulae.Var]formulae.Arg{}}
+	return &view{Context: in.typist.Context, oracle: &in.oracles[0], thorough: in.effort.thorough, relate: in.relate, scope: scope, names: map[*formulae.Var]formulae.Arg{}}
 }
 
 // sketchView returns a sketch's side, without rows. See assume.
 func (in *Inferrer) sketchView(s *sketch, scope []*formulae.Var) *view {
-	v := &view{Context: in.scratch.Context, thorough: in.effort.thorough, scope: scope, names: map[*formulae.Var]formulae.Arg{}, facts: slices.Clone(s.facts)}
+	v := &view{Context: in.scratch.Context, oracle: &in.oracles[1], thorough: in.effort.thorough, scope: scope, names: map[*formulae.Var]formulae.Arg{}, facts: slices.Clone(s.facts)}
 	for _, b := range s.bounds {
 		v.facts = append(v.facts, b.fact(b.floors[0]))
 	}
@@ -52,6 +53,7 @@ func (in *Inferrer) assume(s *sketch, v *view) {
 	for _, f := range v.facts {
 		in.scratch.Assume(f)
 	}
+	v.oracle.reset(v.Context, v.scope, v.rows)
 }
 
 // adopt says what the parameters of the new sketch are in this view.
@@ -116,6 +118,11 @@ func (v *view) isLocal(u *formulae.Var) bool {
 	return !known && !u.Constant && !slices.Contains(v.scope, u)
 }
 
+func (v *view) hasLocals() bool {
+	return slices.ContainsFunc(v.stated(), func(b bound) bool { return b.form.Mentions(v.isLocal) }) ||
+		slices.ContainsFunc(v.rows, func(row formulae.Term) bool { return len(row.Sum()) > 1 && row.Mentions(v.isOwn) })
+}
+
 // export returns a term of the view in the new sketch's variables, if it can.
 func (v *view) export(t formulae.Term) (formulae.Term, bool) {
 	if t.Mentions(v.isLocal) {
@@ -135,7 +142,14 @@ func (v *view) value(t formulae.Term) formulae.Term {
 // holds reports whether a fact of the new sketch is true in the view.
 func (v *view) holds(f logic.Fact) bool {
 	f.A, f.B = v.value(f.A), v.value(f.B)
-	return v.Plainly(f) || (v.thorough || f.Op == formulae.OpAligned) && v.Entails(f)
+	if v.Plainly(f) {
+		return true
+	}
+	if f.Op == formulae.OpAligned {
+		return !(v.oracle.loaded && v.oracle.takes(f.A, func(n int64) bool { return n%f.B.Offset != 0 })) && v.Entails(f)
+	}
+	gap, ok := f.A.Distance(f.B)
+	return v.thorough && !(ok && v.oracle.takes(gap, func(n int64) bool { return n == 0 })) && v.Entails(f)
 }
 
 // reaches reports whether an integer of the view is at least floor.
@@ -143,6 +157,9 @@ func (v *view) reaches(value formulae.Term, floor int64) bool {
 	f := logic.Fact{A: formulae.Number(floor), Op: formulae.OpLessEqual, B: value}
 	if value.Base == nil {
 		return value.Offset >= floor
+	}
+	if v.oracle.loaded && v.oracle.takes(value, func(n int64) bool { return n < floor }) {
+		return false
 	}
 	if v.Plainly(f) {
 		return true
@@ -153,7 +170,7 @@ func (v *view) reaches(value formulae.Term, floor int64) bool {
 			return true
 		}
 	}
-	return v.thorough && v.Entails(f)
+	return v.thorough && v.oracle.notNegative(value.Plus(-floor))
 }
 
 // stated returns the bounds that the view's facts give.
