@@ -1,6 +1,7 @@
 package talvet
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -8,21 +9,50 @@ import (
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talvet/listing"
+	"github.com/talcheck/tal/x86"
 )
 
-// callee returns the target of the current instruction: its code, if that has
-// no frame and so can be checked in line, and its declaration. Each may be nil.
+// callee returns the target of the current instruction: its code, if that uses no
+// frame and so can be checked in line, and its declaration. Each may be nil.
 func (t *translation) callee() (*listing.Function, *declaration) {
-	operands := t.current.Operands
-	if len(operands) != 1 || operands[0].Base != "SB" || operands[0].Value != 0 || operands[0].Index != "" {
+	symbol, ok := t.current.Callee()
+	if !ok {
 		t.unsupported(", whose target is not known")
 	}
-	symbol := operands[0].Symbol
 	f := t.pkg.functions[symbol]
-	if f != nil && (f.Frame > 0 || f.SavesBP || pushed(f) > 0) {
+	if f != nil && (usesFrame(f) || f.File == "" && f.ABIInternal != t.function.ABIInternal) {
 		f = nil
 	}
 	return f, t.pkg.declarations[symbol]
+}
+
+// usesFrame reports whether a function needs more of the stack than a place to save BP.
+func usesFrame(f *listing.Function) bool {
+	inFrame := func(o listing.Operand) bool { return o.Text == "SP" || o.Base == "SP" && o.Value < f.Frame }
+	return pushed(f) > 0 || (f.Frame > 0 || f.SavesBP) && (!f.NoSplit || slices.ContainsFunc(f.Code, func(in listing.Instruction) bool {
+		return in.Mnemonic == "CALL" || in.Mnemonic == "JMP" && in.Leaves || slices.ContainsFunc(in.Operands, inFrame)
+	}))
+}
+
+// inline calls a function, from depth bytes below the frame. Its return address and
+// its frame are not given to it. If it saves BP, the caller's is forgotten.
+func (t *translation) inline(f *listing.Function, depth int64) {
+	back, size := t.newLabel(), argumentsStart(f)
+	move := func(by int64) {
+		if t.emit(t.intel(fmt.Sprintf("lea rsp, [rsp+%d]", by)), site{}); f.SavesBP {
+			t.emit(t.extension.Forget(1<<x86.RBP), site{})
+		}
+		if f.Frame > 0 {
+			t.emit(t.extension.SpoilFlags(), site{})
+		}
+	}
+	move(-size)
+	t.body(f, depth+size, func() {
+		t.assertSP(depth + size)
+		move(size)
+		t.goTo(back)
+	})
+	t.place(back)
 }
 
 func (t *translation) call(depth int64) {
@@ -30,19 +60,11 @@ func (t *translation) call(depth int64) {
 	if pushed(t.function) > 0 {
 		t.unsupported(", in a function that pushes")
 	}
-	t.assertSP(depth)
-	if f != nil {
-		back := t.newLabel()
-		t.emit(t.intel("lea rsp, [rsp-8]"), site{})
-		t.body(f, depth+word, func() {
-			t.assertSP(depth + word)
-			t.emit(t.intel("lea rsp, [rsp+8]"), site{})
-			t.goTo(back)
-		})
-		t.place(back)
+	if t.assertSP(depth); f != nil {
+		t.inline(f, depth)
 		return
 	}
-	if t.current.Operands[0].Symbol.Name == "runtime.memmove" && t.function.SavesBP && t.function.Frame >= 3*word && depth == 0 && !t.function.ABIInternal {
+	if t.current.Operands[0].Symbol == (listing.Symbol{Name: "runtime.memmove"}) && t.function.SavesBP && t.function.Frame >= 3*word && depth == 0 && !t.function.ABIInternal {
 		t.memmove()
 		return
 	}
@@ -51,6 +73,9 @@ func (t *translation) call(depth int64) {
 	}
 	if slices.ContainsFunc(t.cells, func(c cell) bool { return c.constant }) {
 		t.unsupported(", a call that may change the pointers and lengths behind an argument")
+	}
+	if t.function.Frame > 0 && !t.function.MapsLocals {
+		t.assert(formulae.False, duty{diag.BadResult, "the collector has no map of the frame during this call; add NO_LOCAL_POINTERS", machine.NoRegister})
 	}
 	params, size := layOut(d.signature.Params(), "", 0)
 	if slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }) {
@@ -97,6 +122,9 @@ func (t *translation) memmove() {
 	for _, text := range []string{"mov rdi, [rsp]", "mov rsi, [rsp+8]", "mov rcx, [rsp+16]"} {
 		t.emit(t.intel(text), site{})
 	}
+	if len(t.null) > 0 {
+		t.unsupported(", which may start at the far end of a nil pointer")
+	}
 	t.current = &listing.Instruction{Position: t.current.Position, Prefix: "REP", Mnemonic: "MOVSB"}
 	t.repeat()
 	t.emit(t.extension.Call(3*word, nil), site{})
@@ -123,7 +151,7 @@ func sameFrame(a, b *types.Signature) bool {
 func (t *translation) tailCall(depth int64, ret func()) {
 	f, d := t.callee()
 	switch framed := t.function.Frame > 0 || t.function.SavesBP; {
-	case f != nil && (!framed || depth > 0):
+	case f != nil && f.Frame == 0 && !f.SavesBP && (!framed || depth > 0):
 		t.body(f, depth, ret)
 	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && sameFrame(d.signature, t.signature):
 		t.restore()

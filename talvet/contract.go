@@ -27,6 +27,7 @@ type contract struct {
 	vars     []*formulae.Var
 	stack    *object // from SP after the prologue
 	objects  []*object
+	named    map[string]bool // the leaves so far, whose names tell cases and conditions apart
 	cells    []cell
 	runs     []run
 	facts    []*formulae.Formula
@@ -34,6 +35,7 @@ type contract struct {
 	results  []result   // that hold pointers
 	argsSize int64      // in bytes, results included
 	callerBP formulae.Term
+	noEscape bool // whether the declaration promises that no argument is returned
 	assumptions
 }
 
@@ -93,6 +95,8 @@ type leaf struct {
 	name   string
 	typ    types.Type
 	offset int64
+	// capacious says that an argument's capacity matters, if it is a slice.
+	capacious bool
 }
 
 // leaves takes a value apart. Arrays stay whole, unless they are short and hold pointers.
@@ -112,7 +116,7 @@ func leaves(name string, t types.Type, offset int64) (all []leaf) {
 			return all
 		}
 	}
-	return []leaf{{name, t.Underlying(), offset}}
+	return []leaf{{name: name, typ: t.Underlying(), offset: offset}}
 }
 
 func hasPointers(t types.Type) bool {
@@ -200,12 +204,19 @@ func (c *contract) newSequence(name string, kind objectKind, element types.Type)
 // It returns nil if the value is not followed.
 func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 	exactly := func(v *formulae.Var) *formulae.Formula { return formulae.Single(v.Term()) }
+	for c.named[l.name] { // as blank names are
+		l.name += "'"
+	}
+	c.named[l.name] = true
 	if depth > 0 && (depth >= maxDepth || len(c.objects) >= maxObjects) {
 		return nil
 	}
 	switch t := l.typ.(type) {
 	case *types.Slice:
 		o := c.newSequence(l.name, ofSlice, t.Elem())
+		if depth == 0 && !l.capacious {
+			return []*formulae.Formula{exactly(o.base), exactly(o.length.Var)}
+		}
 		o.capacity = c.measure("cap", o)
 		c.atMost(o.length.Term(), o.capacity.Term())
 		return []*formulae.Formula{exactly(o.base), exactly(o.length.Var), exactly(o.capacity.Var)}
@@ -213,7 +224,7 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 		switch {
 		case c.null[l.name]:
 			return []*formulae.Formula{formulae.Single(formulae.Term{})}
-		case c.measured[l.name]:
+		case c.measured["len("+l.name+")"]:
 			if _, isArray := t.Elem().Underlying().(*types.Array); isArray {
 				panic(badCondition{fmt.Errorf("len(%s) is a constant in Go, so write the number", l.name)})
 			}
@@ -227,7 +238,7 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 		case isString(t):
 			o := c.newSequence(l.name, ofString, types.Typ[types.Byte])
 			return []*formulae.Formula{exactly(o.base), exactly(o.length.Var)}
-		case t.Kind() == types.UnsafePointer && c.measured[l.name]:
+		case t.Kind() == types.UnsafePointer && c.measured["len("+l.name+")"]:
 			return []*formulae.Formula{exactly(c.newSequence(l.name, ofPointer, types.Typ[types.Byte]).base)}
 		case depth > 0 || t.Info()&(types.IsInteger|types.IsBoolean) == 0:
 		case width == word:
@@ -236,10 +247,7 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 			return []*formulae.Formula{exactly(n.Var)}
 		default:
 			signed := t.Info()&(types.IsUnsigned|types.IsBoolean) == 0
-			values := logic.Bytes(width, signed)
-			if t.Kind() == types.Bool {
-				values.Max = 1
-			}
+			values := logic.Bytes(width, signed) // other assembly may have made a bool of any byte
 			return []*formulae.Formula{{Op: formulae.OpNarrowIs, Width: width, Signed: signed, Term: c.newInteger(l.name, values).Term()}}
 		}
 	}

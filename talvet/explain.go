@@ -54,7 +54,10 @@ func addressText(s site) string {
 	if i := slices.IndexFunc(s.Operands, func(o listing.Operand) bool { return o.Kind == listing.Memory }); i >= 0 {
 		return s.Operands[i].Text
 	}
-	return "an address"
+	if strings.HasPrefix(s.Mnemonic, "PUSH") || strings.HasPrefix(s.Mnemonic, "POP") {
+		return "(SP)"
+	}
+	return "(SI) or (DI)"
 }
 
 func (t *translation) explainAccess(typist *typing.Typist, f *typing.Fault, s site, o *object) (diag.Code, string) {
@@ -82,6 +85,8 @@ func (t *translation) explainAccess(typist *typing.Typist, f *typing.Fault, s si
 		return diag.ReadOnly, fmt.Sprintf("%s of the string %s", access, o.name)
 	case f.Writing && o.kind == ofStatic && o.plain && !o.writable:
 		return diag.ReadOnly, fmt.Sprintf("%s of %s, which is read-only", access, o.name)
+	case f.Writing && o.length != nil && !o.plain:
+		return diag.ReadOnly, fmt.Sprintf("%s of %s, whose elements hold pointers and so may only be read", access, o.name)
 	case f.Writing && starts && ends:
 		return diag.ReadOnly, fmt.Sprintf("%s of %s, over a pointer or the length beside one", access, o.name)
 	case starts && ends:

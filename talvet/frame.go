@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
@@ -14,8 +15,8 @@ import (
 
 // newContract describes a function's stack and arguments, as they are after the
 // prologue. The saved BP and the return address are not given.
-func newContract(f *listing.Function, signature *types.Signature, a assumptions) *contract {
-	c := &contract{assumptions: a}
+func newContract(f *listing.Function, d *declaration, a assumptions) *contract {
+	c, signature := &contract{assumptions: a, noEscape: d.noEscape, named: map[string]bool{}}, d.signature
 	c.stack = &object{name: "SP", kind: ofStack, base: c.declare("SP", formulae.KindName), align: word}
 	c.objects = append(c.objects, c.stack)
 	sp := c.stack.base.Term()
@@ -38,7 +39,9 @@ func newContract(f *listing.Function, signature *types.Signature, a assumptions)
 	}
 	results, end := layOut(signature.Results(), "ret", end)
 	followed := map[int64]*formulae.Formula{}
+	returnsPointer := slices.ContainsFunc(results, func(l leaf) bool { return hasPointers(l.typ) })
 	for _, l := range params {
+		l.capacious = returnsPointer || c.measured["cap("+l.name+")"] || readsCapacity(f, l.offset+2*word)
 		for i, typ := range c.words(l, 0) {
 			followed[l.offset+int64(i)*word] = typ
 		}
@@ -87,12 +90,18 @@ func (c *contract) addStack(from, to int64, cells map[int64]*formulae.Formula) {
 // pushes gives what an instruction adds to the depth of the stack.
 var pushes = map[string]int64{"PUSHQ": word, "POPQ": -word}
 
-// pushed returns how far below the frame the linker leaves room for pushes.
+// guardRoom is a safe part of the 800 bytes that are left after a check for stack overflow.
+const guardRoom = 512
+
+// pushed returns how far below the frame there is room for pushes.
 func pushed(f *listing.Function) (most int64) {
 	var depth int64
 	for _, in := range f.Code {
 		depth += pushes[in.Mnemonic]
 		most = max(most, depth)
+	}
+	if !f.NoSplit {
+		return min(most, guardRoom)
 	}
 	return most
 }
@@ -100,36 +109,55 @@ func pushed(f *listing.Function) (most int64) {
 // maxSlots bounds the words of a frame whose values are followed.
 const maxSlots = 64
 
-// slots guesses where a frame keeps pointers and counts. Any guess is safe,
-// since all of the frame starts as arbitrary integers.
+// slots guesses where a frame keeps pointers and counts, and not buffers. Any guess
+// is safe, since all of the frame starts as arbitrary integers.
 func slots(f *listing.Function) map[int64]*formulae.Formula {
-	cells, indexed := map[int64]*formulae.Formula{}, false
+	cells, buffers, assigned := map[int64]*formulae.Formula{}, map[int64]bool{}, map[int64]bool{}
 	for offset := -pushed(f); offset < 0; offset += word {
-		cells[offset] = formulae.Any
+		cells[offset], assigned[offset] = formulae.Any, true
 	}
 	var depth int64
 	for _, in := range f.Code {
 		depth += pushes[in.Mnemonic]
 		vector := slices.ContainsFunc(in.Operands, func(o listing.Operand) bool { return o.Kind == listing.Register && vectorRegister.MatchString(o.Text) })
-		for _, o := range in.Operands {
+		for i, o := range in.Operands {
 			offset := o.Value - depth
 			switch {
 			case o.Text == "SP" || o.Base == "SP" && (o.Index != "" || in.Mnemonic == "LEAQ"):
-				indexed = true
+				buffers[offset] = o.Text != "SP"
+				continue
 			case o.Base != "SP" || vector || len(cells) >= maxSlots || offset >= f.Frame:
+				continue
 			case in.Mnemonic == "MOVQ" && offset%word == 0:
 				cells[offset] = formulae.Any
 			case in.Mnemonic == "MOVL" && offset%4 == 0 && len(cells) < maxSlots/8:
 				cells[offset] = cmp.Or(cells[offset], formulae.Narrow(4, false))
 			}
+			clears := strings.HasPrefix(in.Mnemonic, "MOV") && in.Operands[0].Kind == listing.Constant && in.Operands[0].Value == 0
+			assigned[offset] = assigned[offset] || i == len(in.Operands)-1 && !clears
 		}
 	}
 	for offset, typ := range cells {
-		if indexed && typ == formulae.Any { // so that the cell can join an array
+		switch {
+		case len(buffers) == 0:
+		case buffers[offset] || !assigned[offset]:
+			delete(cells, offset)
+		case typ == formulae.Any: // so that the cell can join an array
 			cells[offset] = formulae.Int
 		}
 	}
 	return cells
+}
+
+// readsCapacity reports whether a function may come by the word at an offset from SP,
+// which is a slice's capacity. Most do not, and are quicker to prove without it.
+func readsCapacity(f *listing.Function, offset int64) bool {
+	return pushed(f) > 0 || slices.ContainsFunc(f.Code, func(in listing.Instruction) bool {
+		_, calls := in.Callee()
+		return calls || slices.ContainsFunc(in.Operands, func(o listing.Operand) bool {
+			return o.Base == "SP" && (o.Value == offset || in.Mnemonic == "LEAQ" && o.Value >= f.Frame && o.Value < offset && o.Value >= offset-2*word)
+		})
+	})
 }
 
 // argumentRegisters are those of ABIInternal, which also keeps the goroutine in R14.
@@ -146,6 +174,7 @@ func (c *contract) passInRegisters(params []leaf, signature *types.Signature) {
 		if needed > len(free) {
 			refuse(listing.Position{}, "ABIInternal with arguments on the stack")
 		}
+		l.capacious = true
 		for i, typ := range c.words(l, 0) {
 			if typ.IsType() { // the upper bytes of a narrow argument are arbitrary
 				c.hold(free[i], typ.Term)
@@ -214,7 +243,10 @@ func (c *contract) returned(r result) *formulae.Formula {
 			return formulae.Star(append(parts, formulae.Top)...)
 		}
 		skipped, count, room := fresh(), formulae.Number(1), run.size
-		holds(0, run.of.base.Term().Plus(run.offset).Add(skipped))
+		start := run.of.base.Term().Plus(run.offset).Add(skipped)
+		if holds(0, start); sizes.Alignof(element) > 1 {
+			parts = append(parts, formulae.Aligned(start, sizes.Alignof(element)))
+		}
 		atMost(formulae.Term{}, skipped)
 		for i := int64(1); i < sizes.Sizeof(r.typ)/word; i++ { // len, then cap
 			least := count
@@ -234,7 +266,7 @@ func (c *contract) returned(r result) *formulae.Formula {
 	}
 	arms := []*formulae.Formula{arm(nil)}
 	for i := range c.runs {
-		if run := &c.runs[i]; run.of != c.stack && (run.writable || isString(r.typ) && run.of.plain) {
+		if run := &c.runs[i]; run.of != c.stack && (!c.noEscape || run.of.kind == ofStatic) && (run.writable || isString(r.typ) && run.of.plain) {
 			arms = append(arms, arm(run))
 		}
 	}

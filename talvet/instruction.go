@@ -2,7 +2,6 @@ package talvet
 
 import (
 	"fmt"
-	"go/types"
 	"math"
 	"regexp"
 	"slices"
@@ -118,7 +117,7 @@ func (t *translation) intelOperand(o listing.Operand, width machine.Width) strin
 		return x86.SizeName(width) + " ptr [rax]"
 	case ok:
 		return x86.RegisterName(r, width)
-	case !slices.Contains(highBytes, o.Text):
+	case !slices.Contains(highBytes, o.Text) || width > 1: // NOTL BH is encoded as NOTL DI
 		t.unsupported("")
 	}
 	if slices.ContainsFunc(t.current.Operands, func(o listing.Operand) bool { return strings.HasPrefix(o.Base, "R") || strings.HasPrefix(o.Index, "R") }) {
@@ -205,16 +204,4 @@ func (t *translation) static(symbol listing.Symbol) machine.Register {
 	t.statics = append(t.statics, machine.Block{Name: "data", Type: formulae.Code(formulae.False),
 		Data: &machine.Data{Atom: o.base, Constant: !o.writable, Align: o.align, Pieces: []machine.Piece{piece}}})
 	return t.static(symbol)
-}
-
-// variable returns the Go variable that a symbol names, or nil.
-func (p *assembled) variable(symbol listing.Symbol) *types.Var {
-	for _, pkg := range append([]*types.Package{p.Types}, p.Types.Imports()...) {
-		if name, ok := strings.CutPrefix(symbol.Name, pkg.Path()+"."); ok && symbol.File == "" {
-			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok {
-				return v
-			}
-		}
-	}
-	return nil
 }

@@ -46,7 +46,7 @@ func (p *assembled) prove(ctx context.Context, f *listing.Function, requires []s
 	if err != nil {
 		panic(badCondition{err})
 	}
-	t = translate(p, f, d.signature, a)
+	t = translate(p, f, a)
 	if finding = t.runCases(ctx); finding != nil {
 		return t, finding
 	}
@@ -69,7 +69,7 @@ func (p *assembled) prove(ctx context.Context, f *listing.Function, requires []s
 				a.null[name] = true
 			}
 		}
-		if finding = translate(p, f, d.signature, a).runCases(ctx); finding != nil {
+		if finding = translate(p, f, a).runCases(ctx); finding != nil {
 			finding.Message = "if " + strings.Join(slices.Sorted(maps.Keys(a.null)), " == nil && ") + " == nil, " + finding.Message
 			break
 		}
@@ -91,7 +91,7 @@ func (t *translation) runCases(ctx context.Context) *Finding {
 		a := t.assumptions
 		a.residues = map[string]residue{o.name: {value, modulus}}
 		maps.Copy(a.residues, t.residues)
-		if finding := translate(t.pkg, t.function, t.signature, a).runCases(ctx); finding != nil {
+		if finding := translate(t.pkg, t.function, a).runCases(ctx); finding != nil {
 			return finding
 		}
 	}

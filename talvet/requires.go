@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -16,7 +17,7 @@ import (
 // assumptions are what a check takes for granted beyond the declaration.
 type assumptions struct {
 	conditions []ast.Expr
-	measured   map[string]bool // pointers whose len is spoken of, and so are sequences
+	measured   map[string]bool // such as len(p), which makes a sequence of a pointer
 	notNil     map[string]bool
 	null       map[string]bool // pointers that are nil in this case
 	residues   map[string]residue
@@ -48,8 +49,8 @@ func (a *assumptions) add(condition ast.Expr) {
 	default:
 		a.conditions = append(a.conditions, condition)
 		for n := range ast.Preorder(condition) {
-			if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 1 && types.ExprString(call.Fun) == "len" {
-				a.measured[types.ExprString(call.Args[0])] = true
+			if call, ok := n.(*ast.CallExpr); ok {
+				a.measured[types.ExprString(call)] = true
 			}
 		}
 	}
@@ -81,6 +82,11 @@ func reject(e ast.Expr, why string) {
 // require reads conditions over a contract's integers.
 func (c *contract) require(pkg *types.Package, conditions []ast.Expr) *requirement {
 	r := &requirement{contract: c, pkg: pkg}
+	for _, name := range slices.Sorted(maps.Keys(c.notNil)) {
+		if !c.named[name] && len(c.null) == 0 { // a nil pointer has no fields
+			panic(badCondition{fmt.Errorf("%s is no argument", name)})
+		}
+	}
 	var parts []*formulae.Formula
 	for _, e := range conditions {
 		parts = append(parts, r.condition(e))

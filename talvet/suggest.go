@@ -3,6 +3,8 @@ package talvet
 import (
 	"context"
 	"fmt"
+	"go/parser"
+	"go/types"
 	"slices"
 	"strings"
 )
@@ -13,12 +15,45 @@ type guess struct {
 	holds func(valuation) bool
 }
 
-const maxGuesses = 5 // in one suggestion
+const (
+	maxGuesses         = 6   // in one suggestion
+	maxSuggestedBlocks = 100 // a function with more takes long to prove, and seldom needs only a condition
+)
+
+// withCounts returns the translation in which each pointer to a number, and each
+// unsafe.Pointer, points at any number of them, or nil if there is no such argument.
+func (t *translation) withCounts(requires []string) *translation {
+	a, _ := assume(requires)
+	before := len(a.conditions)
+	params, _ := layOut(t.signature.Params(), "arg", 0)
+	for _, l := range params {
+		target, least := l.typ, 0
+		if pointer, ok := l.typ.(*types.Pointer); ok {
+			target, least = pointer.Elem().Underlying(), 1
+		}
+		basic, ok := target.(*types.Basic)
+		if ok && (least == 0 && basic.Kind() == types.UnsafePointer || least == 1 && !hasPointers(basic)) && !a.measured["len("+l.name+")"] {
+			if condition, err := parser.ParseExpr(fmt.Sprintf("len(%s) >= %d", l.name, least)); err == nil {
+				a.add(condition)
+			}
+		}
+	}
+	if len(a.conditions) == before {
+		return nil
+	}
+	return translate(t.pkg, t.function, a)
+}
 
 // suggest returns a condition under which the checker proves the function, or "".
 // Trials choose it: each round adds the guess that best tells the arguments that
 // went out of bounds from those that did not.
 func (t *translation) suggest(ctx context.Context, requires []string, trials []trial) string {
+	if len(t.Blocks) > maxSuggestedBlocks {
+		return ""
+	}
+	if counted := t.withCounts(requires); counted != nil {
+		t, trials = counted, counted.trials(ctx, counted.requirement.admits)
+	}
 	var chosen []guess
 	var faulty []trial
 	admits := func(guesses []guess, v valuation) bool {

@@ -29,6 +29,13 @@ type Package struct {
 	OtherFiles []string // among which is its assembly
 }
 
+func (p *Package) dir() string { return filepath.Dir(p.Fset.File(p.Files[0].Pos()).Name()) }
+
+// assembly returns the names of the package's .s files.
+func (p *Package) assembly() []string {
+	return slices.DeleteFunc(slices.Clone(p.OtherFiles), func(name string) bool { return filepath.Ext(name) != ".s" })
+}
+
 // Options tune a check.
 type Options struct {
 	// Requires has conditions beside those in comments, by "import/path.Function".
@@ -100,24 +107,6 @@ func (r *Report) Text(f Finding) string {
 	return text
 }
 
-// assembled is a package whose assembly has been read.
-type assembled struct {
-	*Package
-	*listing.Object
-	options      Options
-	architecture string
-	functions    map[listing.Symbol]*listing.Function
-	declarations map[listing.Symbol]*declaration
-}
-
-// A declaration is a function in a Go file.
-type declaration struct {
-	signature *types.Signature
-	inGo      bool
-	requires  []string
-	pos       token.Pos
-}
-
 const directive = "//tal:requires"
 
 // Check reports on each assembly function and each .tal file of a package, in
@@ -126,17 +115,15 @@ func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error)
 	if len(pkg.Files) == 0 {
 		return nil, nil
 	}
-	dir := filepath.Dir(pkg.Fset.File(pkg.Files[0].Pos()).Name())
-	typed, err := checkTyped(ctx, dir)
-	files := slices.DeleteFunc(slices.Clone(pkg.OtherFiles), func(name string) bool { return filepath.Ext(name) != ".s" })
-	if err != nil || len(files) == 0 {
+	typed, err := checkTyped(ctx, pkg.dir())
+	if err != nil || len(pkg.assembly()) == 0 {
 		return typed, err
 	}
-	p, err := assemble(ctx, pkg, files, options)
+	p, err := assemble(ctx, pkg, options)
 	if err != nil {
 		return nil, err
 	}
-	functions := slices.DeleteFunc(slices.Clone(p.Functions), p.isHelper)
+	functions := p.entries()
 	reports := make([]Report, len(functions))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -150,73 +137,6 @@ func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error)
 		return nil, err
 	}
 	return append(reports, typed...), nil
-}
-
-func assemble(ctx context.Context, pkg *Package, files []string, options Options) (*assembled, error) {
-	for i := range files {
-		var err error
-		if files[i], err = filepath.Abs(files[i]); err != nil {
-			return nil, err
-		}
-	}
-	toolchain, err := listing.FindToolchain(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p := &assembled{Package: pkg, options: options, architecture: toolchain.GOARCH,
-		functions: map[listing.Symbol]*listing.Function{}, declarations: map[listing.Symbol]*declaration{}}
-	if p.Object, err = toolchain.Assemble(ctx, pkg.Types, files); err != nil {
-		return nil, err
-	}
-	for _, f := range p.Functions {
-		p.functions[f.Symbol] = f
-	}
-	for _, file := range pkg.Files {
-		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Type.TypeParams == nil {
-				p.declare(f)
-			}
-		}
-	}
-	return p, nil
-}
-
-func (p *assembled) declare(f *ast.FuncDecl) {
-	function, ok := p.Types.Scope().Lookup(f.Name.Name).(*types.Func)
-	if !ok {
-		return
-	}
-	name := p.Types.Path() + "." + f.Name.Name
-	d := &declaration{signature: function.Signature(), inGo: f.Body != nil, pos: f.Pos(), requires: slices.Clone(p.options.Requires[name])}
-	if p.declarations[listing.Symbol{Name: name}] = d; f.Doc == nil {
-		return
-	}
-	for _, comment := range f.Doc.List {
-		// gofmt leaves the directive alone, but people may type a space.
-		if text, ok := strings.CutPrefix(strings.Replace(comment.Text, "// tal:", "//tal:", 1), directive); ok {
-			d.requires = append(d.requires, strings.TrimSpace(text))
-		}
-	}
-}
-
-// isHelper reports whether a function is private to its file, and is only called or
-// jumped to. It is checked as a part of each caller.
-func (p *assembled) isHelper(f *listing.Function) bool {
-	if f.File == "" {
-		return false
-	}
-	called := false
-	for _, caller := range p.Functions {
-		for _, in := range caller.Code {
-			if caller != f && slices.ContainsFunc(in.Operands, func(o listing.Operand) bool { return o.Base == "SB" && o.Symbol == f.Symbol }) {
-				if in.Mnemonic != "CALL" && in.Mnemonic != "JMP" {
-					return false
-				}
-				called = true
-			}
-		}
-	}
-	return called
 }
 
 func (p *assembled) check(ctx context.Context, f *listing.Function) Report {

@@ -1,6 +1,7 @@
 package talvet
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,9 +29,42 @@ func checkAll(t *testing.T, dir string, options Options) (packages []*Package, r
 	return packages, reports
 }
 
-// Exactly the marked lines are reported, with the code that the mark names.
-func TestCases(t *testing.T) {
-	packages, reports := checkAll(t, "../testdata/cases/goasm", Options{Quick: true})
+const cases = "../testdata/cases/goasm"
+
+func TestCases(t *testing.T) { checkMarks(t, cases) }
+
+// Each idiom has a comment that says how to break it, and is then reported at the right line.
+func TestBrokenIdioms(t *testing.T) {
+	names, err := filepath.Glob(cases + "/idioms/*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, bug := map[string]string{}, regexp.MustCompile(`.*// BUG: (.*)`)
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		functions := strings.SplitAfter(string(text), "\nTEXT")
+		for i, f := range functions {
+			if strings.Contains(f, "// HERE") {
+				functions[i] = strings.Replace(bug.ReplaceAllString(f, "$1"), "// HERE", "// FAULT", 1)
+			} else {
+				functions[i] = bug.ReplaceAllString(f, "$1 // FAULT")
+			}
+		}
+		files[filepath.Base(name)] = strings.Join(functions, "")
+	}
+	for _, r := range checkMarks(t, module(t, files)) {
+		if r.Verdict != NotProved {
+			t.Errorf("%s is %s", r.Name, r.Verdict)
+		}
+	}
+}
+
+// checkMarks checks that exactly the marked lines are reported, with the code that a mark names.
+func checkMarks(t *testing.T, dir string) []Report {
+	packages, reports := checkAll(t, dir, Options{})
 	mark := regexp.MustCompile(`// FAULT ?(\w*)`)
 	marked := map[string]string{}
 	for _, p := range packages {
@@ -64,6 +98,7 @@ func TestCases(t *testing.T) {
 	for at := range marked {
 		t.Errorf("%s is not reported", at)
 	}
+	return reports
 }
 
 // Go reads len(p) as the array's length, so talvet must not read it as a count of arrays.
@@ -82,7 +117,8 @@ func module(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	files["go.mod"] = "module m\n\ngo 1.26\n"
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+		name = filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -101,7 +137,7 @@ func texts(reports []Report) (all []string) {
 const loadWord = "(SB), 4, $0-24\n\tMOVQ b+0(FP), SI\n\tMOVQ (SI), AX\n\tRET\n"
 
 func TestConditions(t *testing.T) {
-	conditions := []string{"len(b) >= size", "len(b) >= 8 || len(b) > 100", "len(b)/8 > 0", "", "len(c) > 0", "len(b)*cap(b) > 0", "len(b) >", "len(b) < 0", "cap(b) >= 8"}
+	conditions := []string{"len(b) >= size", "len(b) >= 8 || len(b) > 100", "len(b)/8 > 0", "", "len(c) > 0", "len(b)*cap(b) > 0", "len(b) >", "len(b) < 0", "cap(b) >= 8", "q != nil"}
 	declarations, code := "package m\nconst size = 8\n", ""
 	for i, condition := range conditions {
 		if condition != "" {
@@ -109,17 +145,18 @@ func TestConditions(t *testing.T) {
 		}
 		declarations, code = declarations+fmt.Sprintf("%s\nfunc f%d(b []byte)\n", condition, i), code+fmt.Sprintf("TEXT ·f%d%s", i, loadWord)
 	}
-	side, err := ReadRequires("# conditions\r\nm.f3: len(b) > 7 # a word\r\n")
+	side, err := ReadRequires("\uFEFF# conditions\r\nm.f3: len(b) > 7 # a word\r\n")
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, reports := checkAll(t, module(t, map[string]string{"m.go": declarations, "m.s": code}), Options{Requires: side, Quick: true})
+	_, reports := checkAll(t, module(t, map[string]string{"m.go": "\uFEFF" + strings.ReplaceAll(declarations, "\n", "\r\n"), "m.s": strings.ReplaceAll(code, "\n", "\r\n")}), Options{Requires: side, Quick: true})
 	want := []string{
 		"m.go:12: f4: not proved [E810]: in //tal:requires, len(c) is not an integer argument, the len or cap of an argument, or an integer constant",
 		"m.go:14: f5: not proved [E810]: in //tal:requires, len(b) * cap(b) is not linear",
 		`m.go:16: f6: not proved [E810]: in //tal:requires, "len(b) >" is not a Go expression`,
 		"m.go:18: f7: not proved [E810]: in //tal:requires, no arguments meet the conditions",
 		"m.s:35: f8: not proved [E801]: MOVQ reads 8 bytes that may end past b: cannot show 8 <= len(b)",
+		"m.go:22: f9: not proved [E810]: in //tal:requires, q is no argument",
 	}
 	if diff := cmp.Diff(want, texts(reports)); diff != "" {
 		t.Error(diff)
@@ -128,8 +165,8 @@ func TestConditions(t *testing.T) {
 
 func TestWitnessSuggestionAndTypedFiles(t *testing.T) {
 	_, reports := checkAll(t, module(t, map[string]string{
-		"m.go":    "package m\nfunc f(b []byte)\n",
-		"m.s":     "TEXT ·f" + loadWord + "TEXT ·g" + loadWord,
+		"m.go":    "package m\nfunc f(b []byte)\nfunc h(p, q *uint16)\n",
+		"m.s":     "TEXT ·f" + loadWord + "TEXT ·g" + loadWord + "TEXT ·h" + loadWord,
 		"bad.tal": "machine x86\nproc f\n    mov rax, [rdi]\n    ret\nend\n",
 		"ok.tal":  "machine x86\nproc f\n    ret\nend\n",
 	}), Options{})
@@ -138,8 +175,49 @@ func TestWitnessSuggestionAndTypedFiles(t *testing.T) {
 		"m.s:3: f: not proved [E801]: MOVQ reads 8 bytes that may end past b: cannot show 8 <= len(b); " +
 			"with len(b) = 0, line 3 reads 8 bytes past b; it is proved with //tal:requires len(b) >= 8",
 		"m.s:5: g: unsupported [E809]: a function with no Go declaration in this package",
+		"m.s:11: h: not proved [E801]: MOVQ reads 8 bytes that may end past p: cannot show 8 <= 2; line 11 reads 6 bytes past p; it is proved with //tal:requires len(p) >= 4",
 	}
-	if len(got) != 3 || !slices.Equal(got[:2], want) || !strings.HasPrefix(got[2], "bad.tal:3: bad.tal: not proved [E202]") {
+	if len(got) != 4 || !slices.Equal(got[:3], want) || !strings.HasPrefix(got[3], "bad.tal:3: bad.tal: not proved [E202]") {
 		t.Errorf("got %q", got)
 	}
+}
+
+// A jump into the assembly of another package is followed.
+func TestOtherPackage(t *testing.T) {
+	_, reports := checkAll(t, module(t, map[string]string{
+		"m.go":     "package m\nfunc wide(p *uint64)\nfunc narrow(p *uint32)\n",
+		"m.s":      "TEXT ·wide(SB), 4, $0-8\n\tJMP m∕n·F(SB)\nTEXT ·narrow(SB), 4, $0-8\n\tJMP m∕n·F(SB)\n",
+		"n/n.go":   "package n\nfunc F(p *uint64)\n",
+		"n/load.s": "TEXT ·F" + loadWord,
+	}), Options{Quick: true})
+	want := []string{"load.s:3: narrow: not proved [E801]: MOVQ reads 8 bytes that may end past p: cannot show 8 <= 4"}
+	if diff := cmp.Diff(want, texts(reports)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// Any text is a condition or is refused as one.
+func FuzzCondition(f *testing.F) {
+	p := assembleDir(f, cases+"/precond_bad")
+	for _, seed := range []string{"len(dst) >= len(src)", "(cap(dst)+7)/8 > 1<<3 || len(src)%4 == 0", "dst != nil && -len(src) != 9223372036854775807*2", "len()", "x.y[1]"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, condition string) {
+		if _, finding := p.prove(t.Context(), p.Functions[0], []string{condition}); finding == nil && !strings.Contains(condition, "src") {
+			t.Errorf("%q says nothing of src, yet suffices", condition)
+		}
+	})
+}
+
+func assembleDir(t testing.TB, dir string) *assembled {
+	t.Setenv("GOARCH", "amd64")
+	packages, err := Load(t.Context(), dir, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := assemble(t.Context(), packages[0], Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
 }

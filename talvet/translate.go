@@ -21,7 +21,9 @@ type translation struct {
 	signature   *types.Signature
 	requirement *requirement
 	extension   x86.Extension
-	entry       int // the block
+	entry       int             // the block
+	plain       []machine.Block // without what only helps the checker
+	searched    int64           // the steps that trials have taken
 
 	statics []machine.Block
 	symbols []listing.Symbol // of the statics
@@ -61,8 +63,9 @@ func (t *translation) unsupported(why string) { refuse(t.current.Position, "%s%s
 // maxSites bounds a function with all that it inlines.
 const maxSites = 200_000
 
-func translate(pkg *assembled, f *listing.Function, signature *types.Signature, a assumptions) *translation {
-	t := &translation{contract: newContract(f, signature, a), pkg: pkg, function: f, signature: signature, sites: make([]site, 1), skewed: map[formulae.Pos]*object{}}
+func translate(pkg *assembled, f *listing.Function, a assumptions) *translation {
+	d := pkg.declarations[f.Symbol]
+	t := &translation{contract: newContract(f, d, a), pkg: pkg, function: f, signature: d.signature, sites: make([]site, 1), skewed: map[formulae.Pos]*object{}}
 	t.Program = &machine.Program{Set: t.extension.Set(), Main: -1}
 	if len(a.null) > 0 {
 		t.Set.NullPage = nullPage
@@ -83,12 +86,13 @@ func translate(pkg *assembled, f *listing.Function, signature *types.Signature, 
 	}
 	for _, o := range t.objects {
 		t.Set.LowNames = append(t.Set.LowNames, o.base)
-		if r, ok := a.residues[o.name]; ok {
+		if r, ok := a.residues[o.name]; ok && o.kind < ofStatic {
 			t.facts = append(t.facts, formulae.Aligned(o.base.Term().Plus(-r.value), r.modulus))
 		}
 	}
 	entry := &t.Blocks[t.entry]
 	entry.Name, entry.Type, entry.Proc = "entry", t.formula(), true
+	t.plain = slices.Clone(t.Blocks)
 	t.forgetDeadRegisters()
 	return t
 }
@@ -170,7 +174,11 @@ func (t *translation) restore() {
 func (t *translation) leave() {
 	t.restore()
 	for _, r := range t.results {
-		t.assert(t.returned(r), duty{diag.BadResult, "the result " + r.name + " may be neither nil nor within memory that the function was given", machine.NoRegister})
+		why := " may be neither nil nor an aligned part of memory that the function was given"
+		if t.noEscape {
+			why = " may be neither nil nor static data, though the declaration says //go:noescape"
+		}
+		t.assert(t.returned(r), duty{diag.BadResult, "the result " + r.name + why, machine.NoRegister})
 	}
 	t.stop()
 }

@@ -30,7 +30,8 @@ type trial struct {
 const (
 	trialCount  = 200
 	trialSteps  = 20_000
-	zeroedBytes = 1024 // of each run; the rest is junk
+	searchSteps = 200_000 // of all the trials of one function
+	zeroedBytes = 1024    // of each run; the rest is junk
 )
 
 // lengths are those around which vector loops change their ways.
@@ -112,14 +113,11 @@ func (t *tracer) Store(address machine.Value, width machine.Width, v machine.Val
 	t.Machine.Store(address, width, v)
 }
 
-// runnable returns the program with junk in its static data, and its accesses traced.
-func (t *translation) runnable(trace *tracer) *machine.Program {
+// runnable returns the program with junk in its static data, to run on what wrap makes of an interpreter.
+func (t *translation) runnable(wrap func(machine.Machine) machine.Machine) *machine.Program {
 	program, set := *t.Program, *t.Set
-	program.Set, program.Blocks = &set, slices.Clone(t.Blocks)
-	set.Step = func(m machine.Machine, in *machine.Instruction) {
-		*trace = tracer{Machine: m}
-		t.Set.Step(trace, in)
-	}
+	program.Set, program.Blocks = &set, slices.Clone(t.plain)
+	set.Step = func(m machine.Machine, in *machine.Instruction) { t.Set.Step(wrap(m), in) }
 	for i, b := range t.statics {
 		program.Blocks[i].Data = &machine.Data{Atom: b.Data.Atom, Constant: b.Data.Constant,
 			Pieces: []machine.Piece{{Cell: formulae.Junk(formulae.Number(1)), Count: b.Data.Pieces[0].Count}}}
@@ -156,10 +154,9 @@ func (t *translation) memory(v valuation, skewed bool) (memory semantics.Memory,
 	return memory, place
 }
 
-func (t *translation) try(ctx context.Context, v valuation, skewed bool) trial {
-	var trace tracer
+func (t *translation) try(ctx context.Context, program *machine.Program, trace *tracer, v valuation, skewed bool) trial {
 	memory, place := t.memory(v, skewed)
-	m := interp.StartAt(t.runnable(&trace), t.entry, memory, interp.Options{Steps: trialSteps})
+	m := interp.StartAt(program, t.entry, memory, interp.Options{Steps: trialSteps})
 	for _, r := range t.runs {
 		start, size := place(r.of.base.Term().Plus(r.offset)), min(v.of(r.size), zeroedBytes)
 		for at, width := int64(0), int64(word); at < size && r.of.kind < ofStatic && (r.writable || r.of.plain); at += width {
@@ -170,6 +167,7 @@ func (t *translation) try(ctx context.Context, v valuation, skewed bool) trial {
 		}
 	}
 	outcome := m.Run(ctx)
+	t.searched += outcome.Steps
 	result := trial{arguments: v, returned: outcome.Status == interp.Aborted}
 	if outcome.Status != interp.Stuck || trace.accesses == 0 {
 		return result
@@ -185,6 +183,8 @@ func (t *translation) try(ctx context.Context, v valuation, skewed bool) trial {
 	}
 	length, verb := v.of(o.size), describeAccess(trace.writing, size)
 	switch past := offset + size - length; {
+	case max(offset, -offset) > 1<<32: // by way of the distance between two arguments
+		return result
 	case offset < 0:
 		result.fault = fmt.Sprintf("%s, starting %s before %s", verb, bytes(-offset), o.name)
 	case past > 0 && offset <= length:
@@ -202,8 +202,16 @@ func (r trial) failed() bool { return r.fault != "" }
 
 // trials runs the function on arguments that admit accepts, the smallest first.
 func (t *translation) trials(ctx context.Context, admit func(valuation) bool) (all []trial) {
+	var trace tracer
+	program := t.runnable(func(m machine.Machine) machine.Machine {
+		trace = tracer{Machine: m}
+		return &trace
+	})
 	for i, v := range t.sample(trialCount, admit) {
-		all = append(all, t.try(ctx, v, i%4 == 3))
+		if t.searched > searchSteps {
+			break
+		}
+		all = append(all, t.try(ctx, program, &trace, v, i%4 == 3))
 	}
 	return all
 }

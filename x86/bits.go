@@ -23,10 +23,12 @@ var refinements = map[string]refinement{
 		return c.Compute(machine.And, w, in[0], c.Compute(machine.Sub, w, in[0], c.Integer(1)))
 	},
 	"BZHI": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
-		n := c.Extract(in[0], 0, 1, false)
-		bit := c.Compute(machine.ShiftLeft, w, c.Integer(1), c.Compute(machine.And, 1, n, c.Integer(63)))
-		mask := c.Select(c.Compute(machine.Below, 1, n, c.Integer(bitsIn(w))), c.Compute(machine.Sub, w, bit, c.Integer(1)), c.Integer(-1))
-		return c.Compute(machine.And, w, in[1], mask)
+		return c.lowBits(w, in[1], c.Extract(in[0], 0, 1, false))
+	},
+	"BEXTR": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		start := c.Extract(in[0], 0, 1, false)
+		shifted := c.Compute(machine.ShiftRight, w, in[1], c.Compute(machine.And, 1, start, c.Integer(63)))
+		return c.lowBits(w, c.Select(c.Compute(machine.Below, 1, start, c.Integer(bitsIn(w))), shifted, c.Integer(0)), c.Extract(in[0], 1, 1, false))
 	},
 	"BSF": cpu.scan,
 	"BSR": cpu.scan,
@@ -45,6 +47,13 @@ func shiftBy(op machine.Op) refinement {
 	return func(c cpu, w machine.Width, in []machine.Value) machine.Value {
 		return c.Compute(op, w, in[1], c.Compute(machine.And, 1, in[0], c.Integer(bitsIn(w)-1)))
 	}
+}
+
+// lowBits returns v without its bits from number n up.
+func (c cpu) lowBits(w machine.Width, v, n machine.Value) machine.Value {
+	bit := c.Compute(machine.ShiftLeft, w, c.Integer(1), c.Compute(machine.And, 1, n, c.Integer(63)))
+	mask := c.Select(c.Compute(machine.Below, 1, n, c.Integer(bitsIn(w))), c.Compute(machine.Sub, w, bit, c.Integer(1)), c.Integer(-1))
+	return c.Compute(machine.And, w, v, mask)
 }
 
 // within returns some integer that has no bit outside a mask.

@@ -22,7 +22,6 @@ MOVBEW = m16 r16! | r16 m16!
 MOVBEL = m32 r32! | r32 m32!
 MOVBEQ = m64 r64! | r64 m64!
 RDRANDQ RDSEEDQ = r64!
-PREFETCHW = m8
 VSQRTPD = bm64 xmm! | bm64 ymm! | bm64 k xmm! | bm64 k ymm!
 CVTSD2SQ CVTSS2SQ CVTTSS2SQ = xmm r64!
 `
@@ -88,6 +87,7 @@ type effect struct {
 	Access
 	outputs     [16]machine.Width // of each register that is written
 	spoilsFlags bool
+	bitNumber   *machine.Register // that moves the address, or nil
 }
 
 var implicitRegisters = map[string]machine.Register{"ax": RAX, "bx": RBX, "cx": RCX, "dx": RDX}
@@ -95,7 +95,7 @@ var implicitRegisters = map[string]machine.Register{"ax": RAX, "bx": RBX, "cx": 
 // effectOf looks an instruction up. Where several forms fit, it takes the widest.
 func effectOf(mnemonic string, args []Argument) (e effect, ok bool) {
 	name, suffixes, _ := strings.Cut(mnemonic, ".")
-	if beyondOperands.MatchString(name) || testsBit.MatchString(name) && len(args) == 2 && args[0].Class == General && args[1].Class == Memory {
+	if beyondOperands.MatchString(name) {
 		return e, false
 	}
 	for _, form := range forms()[name] {
@@ -115,6 +115,8 @@ func effectOf(mnemonic string, args []Argument) (e effect, ok bool) {
 	switch {
 	case strings.HasPrefix(name, "PREFETCH"):
 		e.Access = Access{}
+	case ok && testsBit.MatchString(name) && args[0].Class == General:
+		e.bitNumber = &args[0].Register
 	case strings.HasPrefix(name, "CMPXCHG"):
 		e.outputs[RAX], e.Writes = machine.Word, e.Size > 0
 		for r, width := range e.outputs { // which keep their upper halves if they are not written
@@ -168,6 +170,11 @@ func (e *effect) include(operands []string, args []Argument) {
 func (e *effect) apply(c cpu) {
 	if e.Size > 0 {
 		start := c.address(machine.Word)
+		if e.bitNumber != nil {
+			number := c.Extract(c.Register(*e.bitNumber), 0, machine.Width(e.Size), true)
+			skipped := c.Compute(machine.ShiftRightSigned, machine.Word, number, c.Integer(3))
+			start = c.Compute(machine.Add, machine.Word, start, c.Compute(machine.And, machine.Word, skipped, c.Integer(-e.Size)))
+		}
 		for done := int64(0); done < e.Size; done += int64(machine.Word) {
 			at, width := c.Compute(machine.Add, machine.Word, start, c.Integer(done)), machine.Width(min(e.Size-done, int64(machine.Word)))
 			if e.Writes {

@@ -21,6 +21,7 @@ func TestEffects(t *testing.T) {
 		{"VSQRTPD.BCST", []Argument{m, y}, Access{Size: 8}, false},
 		{"VMOVDQU8.Z", []Argument{m, k, z}, Access{Size: 64, Masked: true}, false},
 		{"CMPXCHG16B", []Argument{m}, Access{Size: 16, Alignment: 16, Writes: true}, true},
+		{"BTSL", []Argument{r, m}, Access{Size: 4, Writes: true}, true},
 		{"PREFETCHT0", []Argument{m}, Access{}, false},
 	} {
 		if e, ok := effectOf(test.name, test.args); !ok || e.Access != test.access || e.spoilsFlags != test.spoils {
@@ -28,7 +29,7 @@ func TestEffects(t *testing.T) {
 		}
 	}
 	// These touch memory that their operands do not bound.
-	for name, args := range map[string][]Argument{"MASKMOVOU": {x, x}, "BTSQ": {r, m}, "XLAT": nil, "STD": nil, "SYSCALL": nil, "VPGATHERDD": {y, m, y}} {
+	for name, args := range map[string][]Argument{"MASKMOVOU": {x, x}, "XLAT": nil, "STD": nil, "SYSCALL": nil, "VPGATHERDD": {y, m, y}} {
 		if _, ok := effectOf(name, args); ok {
 			t.Errorf("%s is accepted", name)
 		}

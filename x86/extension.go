@@ -78,6 +78,11 @@ func (x *Extension) Forget(mask uint16) machine.Instruction {
 	return x.add(func(c cpu) { c.forget(mask) })
 }
 
+// SpoilFlags makes junk of the flags.
+func (x *Extension) SpoilFlags() machine.Instruction {
+	return x.add(func(c cpu) { c.spoil(machine.AllFlags) })
+}
+
 func (c cpu) forget(mask uint16) {
 	for r := range FirstStatic {
 		if mask>>r&1 != 0 {
@@ -103,54 +108,6 @@ func (x *Extension) Call(size int64, offsets []int64) machine.Instruction {
 		c.forget(^uint16(1<<RSP | 1<<RBP))
 		c.spoil(machine.AllFlags)
 	})
-}
-
-// A bitSource is a machine that can stand for every integer at once. An
-// interpreter cannot, so its junk stays, and a run that depends on it is stuck.
-type bitSource interface {
-	Bits(v machine.Value) machine.Value
-}
-
-// untyped is a machine on which junk may be stored and tested. It is still no address.
-type untyped struct {
-	machine.Machine
-	bits bitSource
-}
-
-func (u *untyped) some(v machine.Value) machine.Value {
-	if u.bits == nil {
-		return v
-	}
-	return u.bits.Bits(v)
-}
-
-func (u *untyped) Junk() machine.Value { return u.some(u.Machine.Junk()) }
-
-func (u *untyped) Register(r machine.Register) machine.Value {
-	if r >= FirstStatic {
-		return u.Label(int(r - FirstStatic))
-	}
-	return u.Machine.Register(r)
-}
-
-func (u *untyped) Load(address machine.Value, width machine.Width) machine.Value {
-	return u.some(u.Machine.Load(address, width))
-}
-
-func (u *untyped) Store(address machine.Value, width machine.Width, v machine.Value) {
-	u.Machine.Store(address, width, u.Extract(v, 0, width, false))
-}
-
-func (u *untyped) Compute(op machine.Op, width machine.Width, a, b machine.Value) machine.Value {
-	return u.some(u.Machine.Compute(op, width, u.some(a), u.some(b)))
-}
-
-func (u *untyped) Extract(v machine.Value, offset uint8, width machine.Width, signed bool) machine.Value {
-	return u.some(u.Machine.Extract(v, offset, width, signed))
-}
-
-func (u *untyped) Insert(into machine.Value, offset uint8, width machine.Width, v machine.Value) machine.Value {
-	return u.some(u.Machine.Insert(into, offset, width, v))
 }
 
 // RegisterName returns the name of the low bytes of a register.

@@ -1,9 +1,11 @@
 package typing
 
 import (
+	"math"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
@@ -22,6 +24,25 @@ func (t *Typist) Bits(v machine.Value) machine.Value {
 		return t.Insert(v, 0, width, t.exactly(t.unknown(width)))
 	}
 	return v
+}
+
+// Address returns a place as an integer, of which the bits within a page are known.
+// It returns any other value as it is.
+func (t *Typist) Address(v machine.Value) machine.Value {
+	place, ok := t.term(v)
+	if !ok || !place.IsPlace() {
+		return v
+	}
+	page := t.Define(logic.Range{Min: math.MinInt64 / pageSize, Max: math.MaxInt64 / pageSize, Bounded: true}, nil)
+	return t.exactly(t.combine(t.misalignment(place, pageSize, pageSize-1), pageSize, page, machine.Word))
+}
+
+// Limits returns what ranges alone say of a word.
+func (t *Typist) Limits(v machine.Value) (least, most int64) {
+	if n, ok := t.term(v); ok && n.Head() == nil && t.Range(n).Bounded {
+		return t.Range(n).Min, t.Range(n).Max
+	}
+	return math.MinInt64, math.MaxInt64
 }
 
 // inNullPage reports whether a fault is an access that the machine turns into a safe abort.

@@ -1,7 +1,7 @@
 // Census runs talvet on the assembly of Go's standard library and of some
 // well-known modules, which it fetches into the module cache.
 //
-//	go run ./internal/cmd/census [-v] [WORD]
+//	go run ./talvet/census [-v] [WORD]
 //
 // With a word, it takes only the sources whose names contain it.
 package main

@@ -40,6 +40,10 @@ func (t Toolchain) Assemble(ctx context.Context, pkg *types.Package, files []str
 	}
 	object := &Object{Data: map[Symbol]*Data{}}
 	for _, file := range files {
+		file, err := filepath.Abs(file)
+		if err != nil {
+			return nil, err
+		}
 		cmd := exec.CommandContext(ctx, filepath.Join(t.GOTOOLDIR, "asm"), "-S", "-p", pkg.Path(), "-o", filepath.Join(work, "o"),
 			"-I", work, "-I", filepath.Join(t.GOROOT, "pkg", "include"),
 			"-D", "GOOS_"+t.GOOS, "-D", "GOARCH_"+t.GOARCH, "-D", "GOAMD64_"+t.GOAMD64, file)

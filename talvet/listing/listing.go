@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,7 +29,6 @@ type Symbol struct {
 type Data struct {
 	Size     int64
 	ReadOnly bool
-	Bytes    []byte // the rest are zero, or addresses
 }
 
 // A Position is a line of a source file.
@@ -44,7 +44,10 @@ type Function struct {
 	Frame       int64 // bytes from SP up to the saved BP, or else the return address
 	SavesBP     bool
 	ABIInternal bool
+	NoSplit     bool // whether the linker, and no check in the prologue, finds room on the stack
+	MapsLocals  bool // whether the collector is told what the frame holds
 	Code        []Instruction
+	bytes       []byte
 }
 
 // An Instruction is in Go's spelling and order of operands.
@@ -67,53 +70,81 @@ func (in *Instruction) String() string {
 
 var (
 	symbolLine = regexp.MustCompile(`^(\S+) (S[A-Z]+) (.*)size=(\d+)(?:.* locals=(\w+))?`)
-	codeLine   = regexp.MustCompile(`^\t0x\w+ (\d+) \((.*):(\d+)\)\t([^\t]+)\t?(.*)$`)
-	bytesLine  = regexp.MustCompile(`^\t0x\w+((?: [0-9a-f]{2})+)`)
+	// After #line, the real position follows in brackets.
+	codeLine  = regexp.MustCompile(`^\t0x\w+ (\d+) \((?:.*:\d+\[(.*):(\d+)\]|(.*):(\d+))\)\t([^\t]+)\t?(.*)$`)
+	bytesLine = regexp.MustCompile(`^\t0x\w+((?: [0-9a-f]{2})+)(?:  .*)?$`)
+	plainData = regexp.MustCompile(`^S(RODATA|(NOPTR)?(DATA|BSS))`)
 )
 
 // read adds the listing of a file.
 func (o *Object) read(file, text string) error {
 	var function *Function
-	var data *Data
 	first := len(o.Functions)
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
 		if m := codeLine.FindStringSubmatch(line); m != nil && function != nil {
-			function.add(m, file)
+			pc, _ := strconv.ParseInt(m[1], 10, 64)
+			at := Position{m[2] + m[4], int(number(m[3] + m[5]))}
+			if !filepath.IsAbs(at.File) {
+				at.File = filepath.Join(filepath.Dir(file), at.File)
+			}
+			function.add(Instruction{Position: at, PC: pc, Mnemonic: m[6]}, m[7], file)
 		} else if m := symbolLine.FindStringSubmatch(line); m != nil {
 			symbol := newSymbol(m[1], strings.Contains(m[3], "static"), file)
-			if function, data = nil, nil; strings.HasPrefix(m[2], "STEXT") {
-				function = &Function{Symbol: symbol, Frame: number(m[5])}
+			if function = nil; strings.HasPrefix(m[2], "STEXT") {
+				function = &Function{Symbol: symbol, Frame: number(m[5]), NoSplit: strings.Contains(m[3], "nosplit")}
 				o.Functions = append(o.Functions, function)
+			} else if plainData.MatchString(m[2]) {
+				o.Define(symbol, Data{number(m[4]), strings.HasPrefix(m[2], "SRODATA")})
 			} else {
-				data = &Data{Size: number(m[4]), ReadOnly: strings.HasPrefix(m[2], "SRODATA")}
-				o.Data[symbol] = data
+				o.Define(symbol, Data{})
 			}
 		} else if m := bytesLine.FindStringSubmatch(line); m != nil {
-			if bytes, _ := hex.DecodeString(strings.ReplaceAll(m[1], " ", "")); data != nil {
-				data.Bytes = append(data.Bytes, bytes...)
+			if bytes, _ := hex.DecodeString(strings.ReplaceAll(m[1], " ", "")); function != nil {
+				function.bytes = append(function.bytes, bytes...)
 			}
 		} else if !strings.HasPrefix(line, "\trel ") {
 			return fmt.Errorf("%s: cannot read this line of the assembler's listing: %q", file, line)
 		}
 	}
+	private := map[string]bool{}
 	for _, f := range o.Functions[first:] {
-		o.resolvePrivate(f, file)
+		private[f.Name] = private[f.Name] || f.File != ""
+	}
+	for _, f := range o.Functions[first:] {
+		f.resolveTargets(private, file)
 		f.unwrap()
 		f.Code = joinPrefixes(decodeRaw(f.Code))
 	}
 	return nil
 }
 
-// resolvePrivate marks the calls of a file's own functions, which the listing shows without <>.
-func (o *Object) resolvePrivate(f *Function, file string) {
+// Define adds data. Of two definitions the linker may take either, so only what both allow is kept.
+func (o *Object) Define(symbol Symbol, data Data) {
+	if other := o.Data[symbol]; other != nil {
+		data = Data{min(data.Size, other.Size), data.ReadOnly || other.ReadOnly}
+	}
+	o.Data[symbol] = &data
+}
+
+// Callee returns the symbol that an instruction calls or jumps to, if it names one.
+func (in *Instruction) Callee() (Symbol, bool) {
+	if in.Mnemonic != "CALL" && in.Mnemonic != "JMP" || len(in.Operands) != 1 {
+		return Symbol{}, false
+	}
+	o := in.Operands[0]
+	return o.Symbol, o.Base == "SB" && o.Value == 0 && o.Index == ""
+}
+
+// resolveTargets settles what the listing leaves open. It shows a call of a file's
+// own function without <>, and a jump through an absolute address as one to that PC.
+func (f *Function) resolveTargets(private map[string]bool, file string) {
+	const indirect = 0xFF
 	for _, in := range f.Code {
-		if len(in.Operands) != 1 || in.Operands[0].Base != "SB" {
-			continue
-		}
-		private := Symbol{in.Operands[0].Symbol.Name, file}
-		if slices.ContainsFunc(o.Functions, func(g *Function) bool { return g.Symbol == private }) {
-			in.Operands[0].Symbol = private
+		if symbol, ok := in.Callee(); ok && private[symbol.Name] {
+			in.Operands[0].Symbol.File = file
+		} else if in.Mnemonic == "JMP" && len(in.Operands) == 1 && in.PC < int64(len(f.bytes)) && f.bytes[in.PC] == indirect {
+			in.Operands[0] = Operand{Text: in.Operands[0].Text}
 		}
 	}
 }
@@ -134,20 +165,20 @@ func number(digits string) int64 {
 	return n
 }
 
-func (f *Function) add(m []string, file string) {
-	pc, _ := strconv.ParseInt(m[1], 10, 64)
-	in := Instruction{Position: Position{m[2], int(number(m[3]))}, PC: pc, Mnemonic: m[4]}
+func (f *Function) add(in Instruction, operands, file string) {
 	switch in.Mnemonic {
 	case "TEXT":
-		_, flags, _ := strings.Cut(m[5], "(SB)")
+		_, flags, _ := strings.Cut(operands, "(SB)")
 		f.Position, f.ABIInternal = in.Position, strings.Contains(flags, "ABIInternal")
 		f.SavesBP = f.Frame > 0 && !strings.Contains(flags, "NOFRAME")
 		if f.SavesBP {
 			f.Frame -= 8
 		}
-	case "FUNCDATA", "PCDATA", "NOP": // these take no space
+	case "FUNCDATA":
+		f.MapsLocals = f.MapsLocals || strings.HasPrefix(operands, "$1,")
+	case "PCDATA", "NOP": // these take no space
 	default:
-		for text := range strings.SplitSeq(m[5], ", ") {
+		for text := range strings.SplitSeq(operands, ", ") {
 			if text != "" {
 				in.Operands = append(in.Operands, parseOperand(text, file))
 			}

@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -14,8 +15,8 @@ func (in *Instruction) isRaw() bool {
 	return rawSizes[in.Mnemonic] != 0 && len(in.Operands) == 1 && in.Operands[0].Kind == Constant
 }
 
-// decodeRaw replaces each run of BYTE, WORD, LONG and QUAD by the SSE
-// instructions that it spells. A run that spells anything else stays.
+// decodeRaw replaces each run of BYTE, WORD, LONG and QUAD by the vector
+// instructions, NOPs and breakpoints that it spells. A run that spells anything else stays.
 func decodeRaw(code []Instruction) (decoded []Instruction) {
 	for len(code) > 0 {
 		n := 1
@@ -39,7 +40,7 @@ func decodeRun(run []Instruction) (decoded []Instruction) {
 		positions = append(positions, slices.Repeat([]Position{in.Position}, size)...)
 	}
 	for at := 0; at < len(bytes); {
-		in, size := decodeSSE(bytes[at:])
+		in, size := decode(bytes[at:])
 		if size == 0 {
 			return run
 		}
@@ -49,18 +50,37 @@ func decodeRun(run []Instruction) (decoded []Instruction) {
 	return decoded
 }
 
-// decodeSSE decodes an instruction with an X register, and no prefix but those
-// of SSE itself. The size is 0 for any other: x86asm misreads some of them.
-func decodeSSE(bytes []byte) (in Instruction, size int) {
+// spelt has encodings that x86asm misreads, or that have no vector register.
+var spelt = map[string]string{"\xC5\xF8\x77": "VZEROUPPER", "\xC5\xFC\x77": "VZEROALL", "\x90": "NOPL", "\xCC": "UNDEF"}
+
+// goSpellings has the common instructions that Go names otherwise than Intel does.
+var goSpellings = map[x86asm.Op]string{
+	x86asm.MOVDQU: "MOVOU", x86asm.MOVDQA: "MOVO", x86asm.MOVNTDQ: "MOVNTO", x86asm.MOVSD_XMM: "MOVSD", x86asm.PSUBD: "PSUBL",
+	x86asm.PCMPEQD: "PCMPEQL", x86asm.PCMPGTD: "PCMPGTL", x86asm.PSLLD: "PSLLL", x86asm.PSRLD: "PSRLL", x86asm.PSRAD: "PSRAL",
+	x86asm.PUNPCKLDQ: "PUNPCKLLQ", x86asm.PUNPCKHDQ: "PUNPCKHLQ", x86asm.PUNPCKLWD: "PUNPCKLWL", x86asm.PUNPCKHWD: "PUNPCKHWL",
+	x86asm.PMULUDQ: "PMULULQ", x86asm.PMADDWD: "PMADDWL", x86asm.PACKSSDW: "PACKSSLW",
+}
+
+// decode reads a NOP, or an instruction with an X or Y register and no prefix but
+// those of SSE or VEX. The size is 0 for any other: x86asm misreads some of them.
+func decode(bytes []byte) (in Instruction, size int) {
+	for size := range min(len(bytes), 3) + 1 {
+		if in.Mnemonic = spelt[string(bytes[:size])]; in.Mnemonic != "" {
+			return in, size
+		}
+	}
 	escape := slices.IndexFunc(bytes, func(b byte) bool { return b != 0x66 && b != 0xF2 && b != 0xF3 && b&0xF0 != 0x40 })
-	if escape < 0 || bytes[escape] != 0x0F {
+	if vex := bytes[0]&^1 == 0xC4; !vex && (escape < 0 || bytes[escape] != 0x0F) {
 		return in, 0
 	}
 	decoded, err := x86asm.Decode(bytes, 64)
 	if err != nil {
 		return in, 0
 	}
-	in.Mnemonic = decoded.Op.String()
+	if decoded.Op == x86asm.NOP {
+		return Instruction{Mnemonic: "NOPL"}, decoded.Len
+	}
+	in.Mnemonic = cmp.Or(goSpellings[decoded.Op], decoded.Op.String())
 	for _, arg := range slices.Backward(decoded.Args[:]) {
 		text := "?"
 		switch arg := arg.(type) {
@@ -69,7 +89,7 @@ func decodeSSE(bytes []byte) (in Instruction, size int) {
 		case x86asm.Imm:
 			text = fmt.Sprintf("$%d", int64(arg))
 		case x86asm.Reg:
-			if text = goName(arg); text[0] == 'X' {
+			if text = goName(arg); text[0] == 'X' || text[0] == 'Y' {
 				size = decoded.Len
 			}
 		case x86asm.Mem:
@@ -87,7 +107,7 @@ var General = []string{"AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI", "R8", "R9
 
 func goName(r x86asm.Reg) string {
 	switch {
-	case x86asm.X0 <= r && r <= x86asm.X15:
+	case x86asm.X0 <= r && r <= x86asm.X15, x86asm.Y0 <= r && r <= x86asm.Y15:
 		return r.String()
 	case x86asm.EAX <= r && r <= x86asm.R15:
 		return General[(r-x86asm.EAX)%16]

@@ -1,3 +1,4 @@
+#include "funcdata.h"
 #include "textflag.h"
 
 TEXT clear8<>(SB), NOSPLIT, $0
@@ -185,6 +186,7 @@ TEXT ·HelperBad(SB), NOSPLIT, $0-8
 	RET
 
 TEXT ·CallOK(SB), NOSPLIT, $24-8
+	NO_LOCAL_POINTERS
 	MOVQ p+0(FP), SI
 	MOVQ $1, (SP)
 	CALL ·double(SB)
@@ -194,6 +196,7 @@ TEXT ·CallOK(SB), NOSPLIT, $24-8
 	RET
 
 TEXT ·CallBad(SB), NOSPLIT, $24-8
+	NO_LOCAL_POINTERS
 	MOVQ p+0(FP), SI
 	MOVQ $1, (SP)
 	CALL ·double(SB)

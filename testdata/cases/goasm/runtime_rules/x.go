@@ -33,3 +33,56 @@ func OpaqueSlot(p unsafe.Pointer)
 //
 //tal:requires p != nil
 func EndSlice(p *[8]byte) []byte
+
+func put(b *[8]byte)
+
+// Shadowed calls one of two functions that the listing spells alike.
+func Shadowed()
+
+// Generated has code after #line.
+func Generated()
+
+// Pushes uses more stack than its prologue checks for.
+func Pushes()
+
+// Truth indexes by a bool, which other assembly may have made of any byte.
+func Truth(b bool)
+
+// Skewed returns a pointer that is not aligned as its type promises.
+//
+//tal:requires len(b) >= 16
+func Skewed(b []byte) *uint64
+
+// Escapes returns what it has promised not to.
+//
+//go:noescape
+func Escapes(p *[8]byte) *byte
+
+// Blank has two arguments that go vet calls arg1, of which either may be nil.
+func Blank(arg1, _ *[8192]byte)
+
+// Twice writes data that another file makes read-only.
+func Twice()
+
+// Absolute jumps through an address that is also a PC.
+func Absolute()
+
+// Thread writes thread-local data as if it were plain.
+func Thread()
+
+// FramedFlags tests flags that its helper's epilogue has changed.
+func FramedFlags(b []byte)
+
+// HighByte names BH at a width at which Go encodes DI.
+func HighByte(p *int)
+
+// MoveLarge may hand memmove a nil pointer, of which it reads the end first.
+func MoveLarge(p, q *[8192]byte)
+
+// NoMap calls Go from a frame that the collector knows nothing of.
+func NoMap()
+
+var key [8]uint64
+
+// Key takes the variable key to be aligned as its argument is.
+func Key(key []uint64)

@@ -66,3 +66,106 @@ TEXT ·OpaqueSlot(SB), $8-8
 	MOVQ $1, p+0(FP)
 	CALL ·grow(SB) // FAULT E809
 	RET
+
+TEXT ·put<>(SB), NOSPLIT, $0
+	RET
+
+TEXT ·put(SB), NOSPLIT, $0-8
+	MOVQ b+0(FP), AX
+	MOVQ $0, (AX)
+	RET
+
+TEXT ·Shadowed(SB), NOSPLIT, $8-0
+	MOVQ $0x123456, (SP)
+	CALL ·put(SB) // FAULT E809
+	RET
+
+TEXT ·Generated(SB), NOSPLIT, $0
+#include "generated.h"
+	RET
+
+#define TIMES4(x) x; x; x; x
+#define TIMES256(x) TIMES4(TIMES4(TIMES4(TIMES4(x))))
+
+TEXT ·Pushes(SB), 0, $256-0
+	TIMES256(PUSHQ AX) // FAULT E802
+	TIMES256(POPQ AX)
+	RET
+
+GLOBL two<>(SB), RODATA, $2
+
+TEXT ·Truth(SB), NOSPLIT, $0-1
+	MOVBQZX b+0(FP), AX
+	LEAQ two<>(SB), BX
+	MOVB (BX)(AX*1), AX // FAULT E801
+	RET
+
+TEXT ·Skewed(SB), NOSPLIT, $0-32
+	MOVQ b_base+0(FP), AX
+	INCQ AX
+	MOVQ AX, ret+24(FP)
+	RET // FAULT E807
+
+TEXT ·Escapes(SB), NOSPLIT, $0-16
+	MOVQ p+0(FP), AX
+	MOVQ AX, ret+8(FP)
+	RET // FAULT E807
+
+TEXT ·Blank(SB), NOSPLIT, $0-16
+	MOVQ a+0(FP), AX
+	MOVQ b+8(FP), BX
+	MOVB (AX), CL
+	MOVB CL, 8000(BX) // FAULT E804
+	RET
+
+GLOBL ·shared(SB), DUPOK|NOPTR, $8
+
+TEXT ·Twice(SB), NOSPLIT, $0
+	MOVQ $0, ·shared(SB) // FAULT E803
+	RET
+
+TEXT ·Absolute(SB), NOSPLIT, $0
+	JMP 7 // FAULT E809
+	RET
+
+GLOBL local<>(SB), TLSBSS, $8
+
+TEXT ·Thread(SB), NOSPLIT, $0
+	MOVQ $0, local<>(SB) // FAULT E801
+	RET
+
+TEXT isEmpty<>(SB), NOSPLIT, $8
+	TESTQ CX, CX
+	RET
+
+TEXT ·FramedFlags(SB), NOSPLIT, $0-24
+	MOVQ b_base+0(FP), SI
+	MOVQ b_len+8(FP), CX
+	CALL isEmpty<>(SB)
+	JEQ done
+	MOVB (SI), AX // FAULT E801
+done:
+	RET
+
+TEXT ·HighByte(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	NOTL BH // FAULT E809
+	MOVQ $0, (DI)
+	RET
+
+TEXT ·MoveLarge(SB), NOSPLIT, $24-16
+	MOVQ p+0(FP), AX; MOVQ AX, (SP); MOVQ q+8(FP), AX; MOVQ AX, 8(SP); MOVQ $8192, 16(SP)
+	CALL runtime·memmove(SB) // FAULT E809
+	RET
+
+TEXT ·NoMap(SB), 0, $16-0
+	CALL ·grow(SB) // FAULT E807
+	RET
+
+TEXT ·Key(SB), NOSPLIT, $0-24
+	MOVQ key_base+0(FP), AX; LEAQ ·key(SB), BX; CMPQ key_len+8(FP), $3; JLT done
+	MOVQ AX, CX; ANDQ $8, CX; ADDQ CX, AX; ADDQ CX, BX
+	PXOR (AX), X0
+	PXOR (BX), X0 // FAULT E805
+done:
+	RET

@@ -1,0 +1,152 @@
+package talvet
+
+import (
+	"context"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/talcheck/tal/talvet/listing"
+)
+
+// assembled is a package whose assembly has been read.
+type assembled struct {
+	*Package
+	*listing.Object
+	options      Options
+	architecture string
+	// functions has what a call may name, in this package or another.
+	functions    map[listing.Symbol]*listing.Function
+	declarations map[listing.Symbol]*declaration
+}
+
+// A declaration is a function in a Go file.
+type declaration struct {
+	signature *types.Signature
+	inGo      bool
+	noEscape  bool
+	requires  []string
+	pos       token.Pos
+}
+
+func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, error) {
+	toolchain, err := listing.FindToolchain(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &assembled{Package: pkg, options: options, architecture: toolchain.GOARCH,
+		functions: map[listing.Symbol]*listing.Function{}, declarations: map[listing.Symbol]*declaration{}}
+	if p.Object, err = toolchain.Assemble(ctx, pkg.Types, pkg.assembly()); err != nil {
+		return nil, err
+	}
+	for _, file := range pkg.Files {
+		for _, decl := range file.Decls {
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Type.TypeParams == nil {
+				p.declare(f)
+			}
+		}
+	}
+	p.link(append(p.foreignFunctions(ctx, toolchain), p.Functions...))
+	return p, nil
+}
+
+func (p *assembled) declare(f *ast.FuncDecl) {
+	function, ok := p.Types.Scope().Lookup(f.Name.Name).(*types.Func)
+	if !ok {
+		return
+	}
+	name := p.Types.Path() + "." + f.Name.Name
+	d := &declaration{signature: function.Signature(), inGo: f.Body != nil, pos: f.Pos(), requires: slices.Clone(p.options.Requires[name])}
+	if p.declarations[listing.Symbol{Name: name}] = d; f.Doc == nil {
+		return
+	}
+	for _, comment := range f.Doc.List {
+		// gofmt leaves the directive alone, but people may type a space.
+		if text, ok := strings.CutPrefix(strings.Replace(comment.Text, "// tal:", "//tal:", 1), directive); ok {
+			d.requires = append(d.requires, strings.TrimSpace(text))
+		}
+		d.noEscape = d.noEscape || strings.HasPrefix(comment.Text, "//go:noescape")
+	}
+}
+
+// packageOf returns the import path in a symbol's name, or "".
+func packageOf(symbol listing.Symbol) string {
+	return symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
+}
+
+// foreignFunctions returns the assembly of the other packages that this one calls or
+// jumps to, apart from the runtime. A package that cannot be read is unknown code.
+func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Toolchain) (functions []*listing.Function) {
+	paths := map[string]bool{}
+	for _, f := range p.Functions {
+		for _, in := range f.Code {
+			if symbol, ok := in.Callee(); ok && !slices.Contains([]string{"", "runtime", p.Types.Path()}, packageOf(symbol)) {
+				paths[packageOf(symbol)] = true
+			}
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	others, _ := Load(ctx, p.dir(), slices.Sorted(maps.Keys(paths))...)
+	for _, other := range others {
+		if object, err := toolchain.Assemble(ctx, other.Types, other.assembly()); err == nil {
+			functions = append(functions, object.Functions...)
+			for symbol, data := range object.Data {
+				p.Define(symbol, *data)
+			}
+		}
+	}
+	return functions
+}
+
+// link files functions by symbol. The listing does not tell a call of f<> from one of f,
+// so a private function is known only if no public one can have its name.
+func (p *assembled) link(functions []*listing.Function) {
+	definitions := map[listing.Symbol]int{}
+	for _, f := range functions {
+		definitions[f.Symbol]++
+	}
+	for _, f := range functions {
+		public, home := listing.Symbol{Name: f.Name}, packageOf(f.Symbol)
+		shadows := f.File != "" && (definitions[public] > 0 || p.declarations[public] != nil || home != "" && home != p.Types.Path())
+		if definitions[f.Symbol] == 1 && !shadows {
+			p.functions[f.Symbol] = f
+		}
+	}
+}
+
+// entries returns the functions to check. The others are helpers: Go has no name for
+// them, and they are only called or jumped to, so they are checked in each caller.
+func (p *assembled) entries() []*listing.Function {
+	called, taken := map[listing.Symbol]bool{}, map[listing.Symbol]bool{}
+	for _, f := range p.Functions {
+		for _, in := range f.Code {
+			if symbol, ok := in.Callee(); ok {
+				called[symbol] = called[symbol] || symbol != f.Symbol
+				continue
+			}
+			for _, o := range in.Operands {
+				taken[o.Symbol] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.Functions), func(f *listing.Function) bool {
+		return (f.File != "" || packageOf(f.Symbol) == "") && called[f.Symbol] && !taken[f.Symbol]
+	})
+}
+
+// variable returns the Go variable that a symbol names, or nil.
+func (p *assembled) variable(symbol listing.Symbol) *types.Var {
+	for _, pkg := range append([]*types.Package{p.Types}, p.Types.Imports()...) {
+		if name, ok := strings.CutPrefix(symbol.Name, pkg.Path()+"."); ok && symbol.File == "" {
+			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok {
+				return v
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,3 @@
+#include "textflag.h"
+
+GLOBL ·shared(SB), DUPOK|RODATA, $8
