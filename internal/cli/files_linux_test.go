@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/talcheck/tal/talcheck/diag"
-	"github.com/talcheck/tal/talcheck/reader"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -92,7 +91,7 @@ func TestPipesAreUsedAndNotReplaced(t *testing.T) {
 
 func TestRead(t *testing.T) {
 	t.Chdir(t.TempDir())
-	must(t, os.WriteFile("file", []byte("stored"), 0o600), os.WriteFile("huge", nil, 0o600), os.Truncate("huge", reader.MaxSize+1))
+	must(t, os.WriteFile("file", []byte("stored"), 0o600), os.WriteFile("huge", nil, 0o600), os.Truncate("huge", diag.MaxSize+1))
 	for name, want := range map[string]string{"file": "stored", "-": "typed"} {
 		if data, fault := Read(name, strings.NewReader("typed")); string(data) != want || fault != nil {
 			t.Errorf("%s: got %q, %v", name, data, fault)
