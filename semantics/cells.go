@@ -138,7 +138,7 @@ func (s *search) elements(cell goal, run Memory, then func() Verdict) Verdict {
 	stride := s.Dialect.Width(cell.Formula)
 	element, _ := run[:min(int(stride), len(run))].Run(cell.at, cell.at.Offset+stride)
 	return s.match(cell, offer{element, true}, func(Memory) Verdict {
-		// Only junk comes in spans of several elements, and they are all alike.
+		// Only junk and zeros come in spans of several elements, and they are all alike.
 		next := cell
 		next.at.Offset += max(1, (run[0].End-cell.at.Offset)/stride) * stride
 		return s.elements(next, run, then)

@@ -12,7 +12,8 @@ import (
 type Memory []Span
 
 // A Span is a run of neighbouring places: any number that hold junk, one that
-// holds a value, or, where a place is a byte, up to 8 that hold a value's bytes.
+// holds a value, or, where a place is a byte, up to 8 that hold a value's bytes
+// or any number that hold 0.
 type Span struct {
 	Start Place // its offset is NoStart in a reserve that goes down
 	End   int64 // the offset after the last place, or NoEnd in a reserve that goes up
@@ -63,6 +64,9 @@ func JunkRun(p Place, n int64) Memory {
 	return Memory{{Start: p, End: p.Offset + n}}
 }
 
+// ZeroRun returns n bytes of 0 from p on.
+func ZeroRun(p Place, n int64) Memory { return NarrowCell(p, n, Integer(0)) }
+
 // ReserveBelow returns the endless run of junk whose last place is p-1.
 func ReserveBelow(p Place) Memory { return Memory{{Start: p.withOffset(NoStart), End: p.Offset}} }
 
@@ -87,7 +91,7 @@ func (s Span) overlaps(t Span) bool {
 // clip returns the part of s from one offset up to another.
 func (s Span) clip(from, to int64) Span {
 	if from > s.Start.Offset {
-		if s.Byte != 0 {
+		if s.Byte != 0 && !s.Value.Equal(Integer(0)) {
 			s.Byte += uint8(from - s.Start.Offset)
 		}
 		s.Start.Offset = from

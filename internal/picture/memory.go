@@ -66,6 +66,8 @@ func Describe(d *formulae.Dialect, m semantics.Memory) *formulae.Formula {
 		case s.End == semantics.NoEnd:
 			f = formulae.Above
 		case size == d.Word:
+		case s.Value.Kind == semantics.IsInteger && size > d.Word:
+			f = formulae.Array(formulae.Number(size), &formulae.Formula{Op: formulae.OpNarrowIs, Width: 1, Term: formulae.Number(0)})
 		case s.Value.Kind == semantics.IsInteger && size&(size-1) == 0:
 			v, _ := semantics.Memory{s}.Read(s.Start, size)
 			f = &formulae.Formula{Op: formulae.OpNarrowIs, Width: uint8(size), Term: formulae.Number(v.Integer)}

@@ -14,6 +14,7 @@ type area struct {
 	atom   semantics.Atom // nil until an area that the run made is first named
 	parent word           // a place, or junk directly under the root
 	owned  []extent       // in order, with gaps between them
+	zeroed []extent       // the numbers of the pages that hold zeros until they are written
 	// Places before floor or from ceiling on are past the end of a reserve.
 	floor, ceiling int64
 	clean          int64 // in a stack, there is only junk before this offset
@@ -25,14 +26,27 @@ type area struct {
 	allocated      bool // by malloc, and not yet freed
 }
 
+type areaName struct {
+	atom   semantics.Atom
+	parent word
+}
+
 type extent struct{ start, end int64 }
+
+// compare says whether e lies before n, around it, or after it.
+func (e extent) compare(n int64) int {
+	switch {
+	case e.end <= n:
+		return -1
+	case e.start > n:
+		return 1
+	}
+	return 0
+}
 
 // own adds places that a lacks.
 func (a *area) own(start, end int64) {
-	i := 0
-	for i < len(a.owned) && a.owned[i].start < start {
-		i++
-	}
+	i, _ := slices.BinarySearchFunc(a.owned, start, extent.compare)
 	owned := slices.Concat(a.owned[:i], []extent{{start, end}}, a.owned[i:]) // a copy, since clones share it
 	for j := min(i+1, len(owned)-1); j >= max(i, 1); j-- {
 		if owned[j-1].end == owned[j].start {
@@ -55,13 +69,17 @@ func (a *area) owns(offset, n int64) bool {
 func (s *store) newArea(a area) word {
 	a.floor, a.ceiling, a.clean = semantics.NoStart, semantics.NoEnd, semantics.NoEnd
 	s.used += areaCost
+	index := int32(len(s.areas))
 	if last := len(s.spare) - 1; last >= 0 {
-		index := s.spare[last]
-		s.areas[index], s.spare = a, s.spare[:last]
-		return word{kind: isPlace, ref: index}
+		index, s.spare = s.spare[last], s.spare[:last]
+		s.areas[index] = a
+	} else {
+		s.areas = append(s.areas, a)
 	}
-	s.areas = append(s.areas, a)
-	return word{kind: isPlace, ref: int32(len(s.areas) - 1)}
+	if a.atom != nil {
+		s.named[areaName{a.atom, a.parent}] = index
+	}
+	return word{kind: isPlace, ref: index}
 }
 
 // A region stands for the cells of region(r), or for r[dead]. They are kept

@@ -91,11 +91,20 @@ func (m *Machine) free(arguments []word) word {
 
 // dropPages forgets the first size places of an area.
 func (m *Machine) dropPages(area int32, size int64) {
-	for number := int64(0); number*pageWords*m.set.Dialect.Word < size; number++ {
-		if key := (pageKey{int64(area), number}); m.pages[key] != nil {
+	drop := func(key pageKey) {
+		if key.area == int64(area) && m.pages[key] != nil {
 			delete(m.pages, key)
 			m.used -= pageCost
 		}
+	}
+	if size/pageBytes > int64(len(m.pages)) { // few of a huge block's pages can have been written
+		for key := range m.pages {
+			drop(key)
+		}
+		return
+	}
+	for number := int64(0); number*pageBytes < size; number++ {
+		drop(pageKey{int64(area), number})
 	}
 }
 

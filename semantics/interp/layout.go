@@ -26,7 +26,7 @@ func InitialLayout(set *machine.InstructionSet) semantics.Memory {
 // install fills a new machine from a memory.
 func (m *Machine) install(memory semantics.Memory) {
 	d := m.set.Dialect
-	m.pages, m.straddling, m.regionAt = map[pageKey]*page{}, map[word]word{}, map[word]int32{}
+	m.named, m.pages, m.straddling, m.regionAt = map[areaName]int32{}, map[pageKey]*page{}, map[word]word{}, map[word]int32{}
 	if !m.flat {
 		m.stack = m.locate(semantics.Path(m.set.Regions.Stack))
 		memory = m.installRegions(memory)
@@ -171,5 +171,32 @@ func (m *Machine) written() map[int32]semantics.Memory {
 	for at, w := range m.straddling {
 		add(at, w)
 	}
+	for ref, numbers := range m.zeroedPages() {
+		for i := 0; i < len(numbers); i += 2 {
+			if start, end := numbers[i]*pageBytes, numbers[i+1]*pageBytes; start < end {
+				spans[ref] = append(spans[ref], semantics.ZeroRun(m.place(word{kind: isPlace, ref: ref, bits: start}), end-start)...)
+			}
+		}
+	}
 	return spans
+}
+
+// zeroedPages returns, for each area, where its runs of unwritten pages of zeros
+// start and end, in turn.
+func (m *Machine) zeroedPages() map[int32][]int64 {
+	edges := map[int32][]int64{}
+	for ref, a := range m.areas {
+		for _, e := range a.zeroed {
+			edges[int32(ref)] = append(edges[int32(ref)], e.start, e.end)
+		}
+	}
+	for key := range m.pages {
+		if m.areas[key.area].unwritten(key.number) != (word{}) {
+			edges[int32(key.area)] = append(edges[int32(key.area)], key.number, key.number+1)
+		}
+	}
+	for _, numbers := range edges {
+		slices.Sort(numbers)
+	}
+	return edges
 }

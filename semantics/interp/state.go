@@ -25,6 +25,9 @@ func (m *Machine) Bits(handle machine.Value) int64 {
 	return w.bits
 }
 
+// Offset returns the offset of a handle's place, or else its integer.
+func (m *Machine) Offset(handle machine.Value) int64 { return m.values[handle].bits }
+
 // Load returns width bytes from p on, zero-extended, if they are in memory.
 // Where a place holds a whole value, width is [machine.Word].
 func (m *Machine) Load(p semantics.Place, width machine.Width) (v semantics.Value, ok bool) {
@@ -55,7 +58,7 @@ func (m *Machine) Clone() *Machine {
 	c.registers, c.values, c.outside = slices.Clone(m.registers), make([]word, 1, 32), slices.Clip(m.outside)
 	c.areas, c.regions, c.straddling = slices.Clone(m.areas), slices.Clone(m.regions), maps.Clone(m.straddling)
 	c.pages, c.stacks = make(map[pageKey]*page, len(m.pages)), make([]pageHeap, len(m.stacks))
-	c.spare = slices.Clone(m.spare)
+	c.named, c.spare = maps.Clone(m.named), slices.Clone(m.spare)
 	clear(c.recent[:])
 	for key, p := range m.pages {
 		copied := *p
@@ -79,6 +82,7 @@ func (m *Machine) atom(index int32) semantics.Atom {
 			letter = 'a'
 		}
 		a.atom = formulae.NewAtom(fmt.Sprintf("%c%d", letter, a.serial))
+		m.named[areaName{a.atom, a.parent}] = index
 	}
 	return a.atom
 }
@@ -96,17 +100,17 @@ func (m *Machine) locate(p semantics.Place) word {
 		return word{}
 	}
 	parent := m.locate(p.Parent())
-	i := slices.IndexFunc(m.areas, func(a area) bool { return a.atom == p.Atom && a.parent == parent })
-	if i < 0 {
+	i, known := m.named[areaName{p.Atom, parent}]
+	if !known {
 		a := area{atom: p.Atom, parent: parent, region: m.regionAt[parent]}
 		if m.flat {
 			a.addressable = p.Depth() == 1 && p.Atom.Register == 0
 		} else {
 			a.addressable = a.region != 0 || p.Depth() == 2 && parent == m.stack
 		}
-		i = int(m.newArea(a).ref)
+		i = m.newArea(a).ref
 	}
-	return word{kind: isPlace, ref: int32(i), bits: p.Offset}
+	return word{kind: isPlace, ref: i, bits: p.Offset}
 }
 
 func (m *Machine) value(w word) semantics.Value {

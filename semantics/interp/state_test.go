@@ -122,3 +122,18 @@ func TestSamplesKeepTheirAnnotations(t *testing.T) {
 		t.Error("no annotation was confirmed")
 	}
 }
+
+func TestZeroedDataCostsNothingUntilItIsWritten(t *testing.T) {
+	program := read(t, flat("lea rax, [rip+big] / mov byte ptr [rax+5003], 7 / mov rcx, [rax+70001] / mov rax, [rax+5001] / add rax, rcx / ret")+
+		"data big = u8(1) :: array(1000000000, u8) :: junk(100)\n")
+	m := interp.Start(program, interp.Options{Memory: 1 << 16})
+	if got := m.Run(t.Context()); got.Status != interp.Halted || got.Result != 7<<16 {
+		t.Fatalf("got %+v", got)
+	}
+	memory, big := m.Memory(), semantics.Path(program.Statics()[0].Atom)
+	for offset, want := range map[int64]string{0: "1", 4999: "30064771072", 5052: "0", 123456789: "0", 999999993: "0", 999999994: "0x??00000000000000"} {
+		if got, _ := memory.Read(big.Plus(offset), 8); got.String() != want {
+			t.Errorf("at %d: got %v, want %s", offset, got, want)
+		}
+	}
+}

@@ -43,16 +43,33 @@ func (m *Machine) installPiece(ref int32, p machine.Piece) {
 		a.own(p.Offset, semantics.NoEnd)
 	case p.Count > 0:
 		a.own(p.Offset, p.End())
-		for i := int64(0); i < p.Count && p.Cell.Op != formulae.OpJunk && m.used <= m.options.Memory; i++ {
-			value := integer(0)
-			if p.Values != nil {
-				value = integer(p.Values[i])
-			}
-			m.write(word{kind: isPlace, ref: ref, bits: p.Offset + i*p.Width()}, machine.Width(p.Width()), value)
+		if p.Cell.Op == formulae.OpJunk {
+			break
+		}
+		if p.Values == nil {
+			m.zero(ref, p.Offset, p.End())
+		}
+		for i, n := range p.Values {
+			m.write(word{kind: isPlace, ref: ref, bits: p.Offset + int64(i)*p.Width()}, machine.Width(p.Width()), integer(n))
 		}
 	}
 	if m.used > m.options.Memory {
 		m.outcome.Status = OutOfMemory
+	}
+}
+
+// shortRun is the most bytes of zeros that are written out, and so listed word by word.
+const shortRun = 1024
+
+// zero fills bytes that come after all that an area has had written.
+func (m *Machine) zero(ref int32, start, end int64) {
+	if end-start > shortRun {
+		pages := extent{(start + pageBytes - 1) / pageBytes, end / pageBytes}
+		m.zero(ref, start, pages.start*pageBytes)
+		m.areas[ref].zeroed, start = append(m.areas[ref].zeroed, pages), pages.end*pageBytes
+	}
+	for ; start < end; start++ {
+		m.write(word{kind: isPlace, ref: ref, bits: start}, 1, integer(0))
 	}
 }
 

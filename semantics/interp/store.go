@@ -2,14 +2,16 @@ package interp
 
 import (
 	"container/heap"
+	"slices"
 
 	"github.com/talcheck/tal/semantics/machine"
 )
 
 // A store holds the contents of memory. It keeps only the pages that have been
-// written, so junk costs nothing.
+// written, so junk and zeroed data cost nothing.
 type store struct {
 	areas   []area
+	named   map[areaName]int32 // the areas that have an atom
 	regions []region
 	// regionAt indexes the regions that the machine started with by place.
 	regionAt map[word]int32
@@ -30,6 +32,7 @@ type store struct {
 
 const (
 	pageWords = 8
+	pageBytes = 8 * pageWords // in flat memory
 
 	// What each thing adds to store.used, with room for tables to grow.
 	pageCost       = 224
@@ -60,6 +63,14 @@ func (s *store) get(area int32, index int64) word {
 	if p := s.page(area, index); p != nil {
 		return p.words[index&(pageWords-1)]
 	}
+	return s.areas[area].unwritten(index >> 3)
+}
+
+// unwritten returns what each word of a page holds until it is written.
+func (a *area) unwritten(number int64) word {
+	if _, zeroed := slices.BinarySearchFunc(a.zeroed, number, extent.compare); zeroed {
+		return integer(0)
+	}
 	return word{}
 }
 
@@ -68,6 +79,11 @@ func (s *store) slot(area int32, index int64) *word {
 	p := s.page(area, index)
 	if p == nil {
 		p = &page{pageKey: pageKey{int64(area), index >> 3}}
+		if w := s.areas[area].unwritten(p.number); w != (word{}) {
+			for i := range p.words {
+				p.words[i] = w
+			}
+		}
 		s.pages[p.pageKey] = p
 		s.used += pageCost
 	}
@@ -143,15 +159,15 @@ func (m *Machine) clobberBelow(sp word) {
 	lost := junk(machine.Word, m.outcome.Pos)
 	for len(*written) > 0 {
 		p := (*written)[0]
-		start := p.number * pageWords * 8
-		for offset := max(start, a.clean&^7); offset < min(top, start+pageWords*8); offset += 8 {
+		start := p.number * pageBytes
+		for offset := max(start, a.clean&^7); offset < min(top, start+pageBytes); offset += 8 {
 			w := &p.words[offset>>3&(pageWords-1)]
 			*w = w.insert(0, machine.Width(min(8, top-offset)), lost, m.outcome.Pos)
 			for i := offset; len(m.straddling) > 0 && i < min(top, offset+8); i++ {
 				m.breakStraddling(sp.ref, i)
 			}
 		}
-		if top < start+pageWords*8 {
+		if top < start+pageBytes {
 			break
 		}
 		heap.Pop(written).(*page).listed = false

@@ -59,6 +59,7 @@ func (m *Machine) sweep() {
 				m.regions[a.region-1].place = word{}
 				m.used += endedCost
 			}
+			delete(m.named, areaName{a.atom, a.parent})
 			*a, m.spare = area{}, append(m.spare, int32(i))
 			m.used -= areaCost
 		}

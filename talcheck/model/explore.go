@@ -240,6 +240,9 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 	} else {
 		t.jumps = 0
 	}
+	if t.run.wrapped {
+		verdict = max(verdict, semantics.Unknown)
+	}
 	if !t.Jumps.count(verdict) {
 		t.jumps = 0
 		f := t.here(misfit, pos)
@@ -250,7 +253,7 @@ func (t *trail) check(precondition semantics.Closure, pos formulae.Pos, what str
 
 // checkStore reports a shared cell that surely does not have its type.
 func (t *trail) checkStore(pos formulae.Pos) {
-	if len(t.store) == 0 || len(t.store) > largest {
+	if len(t.store) == 0 || len(t.store) > largest || t.run.wrapped {
 		return
 	}
 	if cell, broken := t.modelOf(t.run.State, t.store).Broken(t.run.cpu.Memory()); broken {

@@ -213,3 +213,29 @@ func TestReportsItsLimits(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 }
+
+func TestRaisesNoFalseAlarm(t *testing.T) {
+	for name, text := range map[string]string{
+		"an offset that wraps": `machine x86
+			f: forall p:N, i:I. { rdi[S(p+i)] * p[int] * [0 <= i] }
+				add rdi, 1
+				jmp f`,
+		"an index that wraps": `machine x86
+			f: forall p:N, i:I. { rdi[S(p)] * rsi[S(i)] * p[int] }
+				lea rax, [rdi+8*rsi+8]
+				jmp g
+			g: forall p:N, i:I. { rdi[S(p)] * rsi[S(i)] * rax[S(p+8*i+8)] * top }
+				ud2`,
+		"a variable for a region": `machine minikam
+			f: forall a:N, f:F. { acc1[S(a)] * (region(a) & f) }
+				alloc 1
+				immed1 0
+				halt`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			if report := check(t, text, Options{}); report.Fault != nil || report.Jumps.Exact+report.Formulae.Exact == 0 {
+				t.Errorf("got %+v, %+v", report, report.Fault)
+			}
+		})
+	}
+}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -26,6 +27,9 @@ type run struct {
 
 	called, jumped bool // by the last instruction
 	compared       int  // how often
+	// overflowed says that some integer has wrapped, and wrapped that an address
+	// may have. Its offset is then right only modulo 2^64.
+	overflowed, wrapped bool
 	// tests are the first comparisons, from which to steer later runs.
 	tests []test
 	// reach is how far into a reserve the run has been, and leap is what that
@@ -90,7 +94,33 @@ func (r *run) Compute(op machine.Op, width machine.Width, a, b machine.Value) ma
 	if op.IsComparison() {
 		r.compare(width, a, b)
 	}
-	return r.Machine.Compute(op, width, a, b)
+	result := r.Machine.Compute(op, width, a, b)
+	if width == machine.Word && r.guard != 0 && !r.wrapped {
+		r.overflowed = r.overflowed || overflows(op, r.cpu.Offset(a), r.cpu.Offset(b))
+		r.wrapped = r.overflowed && r.cpu.Value(result).Kind == semantics.IsPlace
+	}
+	return result
+}
+
+func (r *run) Offset(address machine.Value, n int64) machine.Value {
+	r.wrapped = r.wrapped || overflows(machine.Add, r.cpu.Offset(address), n)
+	return r.Machine.Offset(address, n)
+}
+
+// overflows reports whether the exact result of a linear operation may not fit in a word.
+func overflows(op machine.Op, a, b int64) bool {
+	const most = 1 << 62 // far enough from the edge to allow for rounding
+	switch x, y := float64(a), float64(b); op {
+	case machine.Add:
+		return math.Abs(x+y) > most
+	case machine.Sub:
+		return math.Abs(x-y) > most
+	case machine.Mul:
+		return math.Abs(x*y) > most
+	case machine.ShiftLeft:
+		return math.Abs(math.Ldexp(x, int(b&63))) > most
+	}
+	return false
 }
 
 func (r *run) Divide(width machine.Width, signed bool, high, low, divisor machine.Value) (quotient, remainder machine.Value) {

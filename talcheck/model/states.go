@@ -86,8 +86,8 @@ func plus(n int64) func(int64) int64 { return func(m int64) int64 { return m + n
 func weight(s semantics.State) int { return 1 + len(s.Memory)*len(s.Memory)/2500 }
 
 // possible reports whether a machine can have a memory. Nothing lies beside a
-// register or constant data, and in flat memory there is only junk below the
-// stack pointer.
+// register or constant data. There is only junk in a region's reserve, and in
+// flat memory below the stack pointer.
 func (e *explorer) possible(m semantics.Memory) bool {
 	set := e.program.Set
 	if slices.ContainsFunc(m, func(s semantics.Span) bool {
@@ -96,12 +96,21 @@ func (e *explorer) possible(m semantics.Memory) bool {
 	}) {
 		return false
 	}
-	top, _ := m.Read(semantics.Path(set.Dialect.Registers[set.StackPointer]), set.Dialect.Word)
-	if set.Regions != nil || top.Kind != semantics.IsPlace {
-		return true
+	isJunk := func(run semantics.Memory) bool {
+		return !slices.ContainsFunc(run, func(s semantics.Span) bool { return s.Value.Kind != semantics.IsJunk })
 	}
+	if set.Regions != nil {
+		return !slices.ContainsFunc(m, func(s semantics.Span) bool {
+			if s.Start.Atom != set.Regions.Next || s.Value.Kind != semantics.IsPlace {
+				return false
+			}
+			reserve, whole := m.Run(s.Value.Place, semantics.NoEnd)
+			return whole && !isJunk(reserve)
+		})
+	}
+	top, _ := m.Read(semantics.Path(set.Dialect.Registers[set.StackPointer]), set.Dialect.Word)
 	below, _ := m.Run(semantics.ReserveBelow(top.Place)[0].Start, top.Place.Offset)
-	return !slices.ContainsFunc(below, func(s semantics.Span) bool { return s.Value.Kind != semantics.IsJunk })
+	return top.Kind != semantics.IsPlace || isJunk(below)
 }
 
 // neighbours yields the states of an annotation that moving one integer of a
@@ -114,7 +123,7 @@ func (e *explorer) neighbours(from semantics.State, annotation *formulae.Formula
 		state := from
 		state.Memory = slices.Clone(state.Memory)
 		state.Memory[i].Value.Integer = n
-		return state, e.modelOf(state, state.Store).Satisfies(state.Memory, annotation, semantics.Place{}, state.Valuation) == semantics.Yes
+		return state, e.possible(state.Memory) && e.modelOf(state, state.Store).Satisfies(state.Memory, annotation, semantics.Place{}, state.Valuation) == semantics.Yes
 	}
 	withVariable := func(moved *formulae.Var, n int64) (semantics.State, bool) {
 		var parts []*formulae.Formula
