@@ -11,70 +11,100 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/talcheck/tal/compilers/ml"
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/semantics/interp"
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
-type command struct {
-	File     string `arg:"" help:"A Standard ML program, whose last val is an integer."`
+const description = `Compiles Standard ML to typed Mini-KAM, checks it, and runs it.
+
+Examples:
+
+  talml examples/ml/life.sml
+  talml -S -o life.tal examples/ml/life.sml
+  echo 'val x = 6 * 7' | talml -
+
+Exit status: 0 done, 1 refused or stopped, 2 unreadable input or wrong usage, 3 past a limit.`
+
+type flags struct {
+	File     string `arg:"" help:"A Standard ML program, whose last val is an integer; - is standard input."`
 	Assembly bool   `short:"S" xor:"mode" help:"Print the typed assembly, and do not run it."`
+	Output   string `short:"o" placeholder:"FILE" help:"With -S, write the assembly to a file."`
 	Stats    bool   `xor:"mode" help:"Before the result, print the regions made and the peak of cells."`
 	Steps    int64  `help:"Stop after this many instructions." default:"${steps}" placeholder:"N"`
 	Memory   int64  `help:"Stop when the program's cells take this many MiB." default:"${memory}" placeholder:"MIB"`
+	cli.About
 }
 
-func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)) }
-
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	var c command
-	exited := -1
-	parser := kong.Must(&c, kong.Name("talml"), kong.Description("Compiles Standard ML to typed Mini-KAM, checks it, and runs it."),
-		kong.Writers(stdout, stderr), kong.Exit(func(status int) { exited = status }),
-		kong.Vars{"steps": fmt.Sprint(interp.DefaultSteps), "memory": fmt.Sprint(interp.DefaultMemory >> 20)})
-	_, err := parser.Parse(args)
-	if exited >= 0 {
-		return exited
-	}
-	var data []byte
-	if err == nil {
-		data, err = os.ReadFile(c.File)
-	}
-	var faults []diag.Diagnostic
-	source := diag.NewSource(c.File, data)
-	if err == nil {
-		faults, err = c.run(ctx, source, stdout)
-	}
-	if err != nil {
-		fmt.Fprintf(stderr, "talml: %v\nTry 'talml --help'.\n", err)
-		return diag.Unreadable
-	}
-	diag.Render(stderr, source, faults)
-	return diag.Status(faults)
-}
-
-func (c *command) Validate() error {
-	if c.Steps <= 0 || c.Memory <= 0 || c.Memory >= 1<<40 {
+func (f *flags) Validate() error {
+	switch {
+	case f.Steps <= 0 || f.Memory <= 0 || f.Memory >= 1<<40:
 		return errors.New("--steps and --memory must be positive, and --memory less than 2^40")
+	case f.Output != "" && !f.Assembly:
+		return errors.New("-o needs -S")
+	case cli.SameFile(f.File, f.Output):
+		return fmt.Errorf("-o %s would overwrite the program", f.Output)
 	}
 	return nil
 }
 
-func (c *command) run(ctx context.Context, source *diag.Source, stdout io.Writer) ([]diag.Diagnostic, error) {
+// A command is one use of talml.
+type command struct {
+	flags
+	stdout, stderr io.Writer
+}
+
+func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	c := command{stdout: stdout, stderr: stderr}
+	program := cli.Program{Name: "talml", Description: description, Stdout: stdout, Stderr: stderr}
+	return program.Run(&c.flags, args, func(*kong.Context) (int, error) {
+		data, unreadable := cli.Read(c.File, stdin)
+		source := diag.NewSource(c.File, data)
+		if unreadable != nil {
+			return c.report(source, *unreadable)
+		}
+		return c.compile(ctx, source)
+	}, kong.Vars{"steps": fmt.Sprint(interp.DefaultSteps), "memory": fmt.Sprint(interp.DefaultMemory >> 20)})
+}
+
+func (c *command) report(source *diag.Source, faults ...diag.Diagnostic) (status int, err error) {
+	return diag.Status(faults), diag.Render(c.stderr, source, faults)
+}
+
+func (c *command) compile(ctx context.Context, source *diag.Source) (status int, err error) {
+	progress := cli.Working(c.stderr, "compiling")
 	program, faults, err := ml.Compile(ctx, source)
-	if program == nil {
-		return faults, err
+	switch progress.Done(); {
+	case err != nil:
+	case program == nil:
+		return c.report(source, faults...)
+	case !c.Assembly:
+		return c.execute(ctx, program)
+	case c.Output == "" || c.Output == "-":
+		_, err = fmt.Fprint(c.stdout, program)
+	default:
+		if err := cli.Replace(ctx, c.Output, []byte(program.String()), 0o666); err != nil {
+			return 0, fmt.Errorf("cannot write %s: %w", c.Output, err)
+		}
 	}
-	if c.Assembly {
-		_, err := fmt.Fprint(stdout, program)
-		return nil, err
-	}
+	return 0, err
+}
+
+func (c *command) execute(ctx context.Context, program *ml.Program) (status int, err error) {
+	progress := cli.Working(c.stderr, "running")
 	outcome, err := program.Run(ctx, interp.Options{Steps: c.Steps, Memory: c.Memory << 20})
+	if progress.Done(); err != nil {
+		return 0, err
+	}
 	if c.Stats {
-		fmt.Fprintf(stdout, "steps: %d\nregions made: %d\ncells allocated: %d\npeak cells: %d\n",
+		fmt.Fprintf(c.stdout, "steps: %d\nregions made: %d\ncells allocated: %d\npeak cells: %d\n",
 			outcome.Steps, outcome.Regions, outcome.Cells, outcome.PeakCells)
 	}
-	if err == nil && outcome.Faults == nil {
-		_, err = fmt.Fprintln(stdout, outcome.Result)
+	if outcome.Faults != nil {
+		return c.report(program.Source, outcome.Faults...)
 	}
-	return outcome.Faults, err
+	_, err = fmt.Fprintln(c.stdout, outcome.Result)
+	return 0, err
 }

@@ -12,7 +12,7 @@ import (
 
 func talml(t *testing.T, args ...string) (status int, output string) {
 	var out strings.Builder
-	status = run(t.Context(), args, &out, &out)
+	status = run(t.Context(), args, strings.NewReader("val x = 6 * 7"), &out, &out)
 	return status, out.String()
 }
 
@@ -46,6 +46,11 @@ func TestStatusAndOutput(t *testing.T) {
 		{"", "", 1, "has no val"},
 		{"", "val x = ", 2, "error[E851]: unexpected end of file"},
 		{"--steps 100", "fun f x = f x val x = f 0", 3, "step limit"},
+		{"", "\xff\xfe1\x002\x00", 0, "12\n"},
+		{"", "\x7fELF\x00", 2, "is not text"},
+		{"", "infix 10 x", 2, "one digit"},
+		{"--version", "", 0, "talml "},
+		{"-o a.tal", "1", 2, "-o needs -S"},
 		{"--steps 0", "val x = 1", 2, "must be positive"},
 	} {
 		path := filepath.Join(t.TempDir(), "a.sml")
@@ -55,5 +60,19 @@ func TestStatusAndOutput(t *testing.T) {
 		if status, output := talml(t, append(strings.Fields(test.flags), path)...); status != test.status || !strings.Contains(output, test.output) {
 			t.Errorf("%s %q: status %d\n%s", test.flags, test.text, status, output)
 		}
+	}
+}
+
+func TestStandardInputAndOutputFile(t *testing.T) {
+	if status, output := talml(t, "-"); status != 0 || output != "42\n" {
+		t.Errorf("status %d\n%s", status, output)
+	}
+	path := filepath.Join(t.TempDir(), "a.tal")
+	talml(t, "-S", "-o", path, "-")
+	if status, output := talml(t, "-S", "-o", path, path); status != 2 || !strings.Contains(output, "would overwrite") {
+		t.Errorf("status %d\n%s", status, output)
+	}
+	if text, err := os.ReadFile(path); !strings.HasPrefix(string(text), "machine minikam") {
+		t.Errorf("wrote %q, %v", text, err)
 	}
 }

@@ -46,6 +46,9 @@ func Compile(ctx context.Context, source *diag.Source) (*Program, []diag.Diagnos
 }
 
 func translate(source *diag.Source) (*Program, []diag.Diagnostic) {
+	if binary := source.NotText(); binary != nil {
+		return nil, binary
+	}
 	p, b := &Program{}, build.New(minikam.Set, source)
 	faults := syntax.Catch(func() {
 		funcs := lower.Program(typed.Check(prelude(), syntax.Parse(source.Text)))

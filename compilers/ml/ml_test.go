@@ -147,6 +147,34 @@ func TestEndedRegionsTakeNoMemory(t *testing.T) {
 	}
 }
 
+// repeat writes a first text, and then a second n times: with # counting from 1, and @ from 0.
+func repeat(n int, each, first string) string {
+	texts := []string{first}
+	for i := range n {
+		texts = append(texts, strings.NewReplacer("#", fmt.Sprint(i+1), "@", fmt.Sprint(i)).Replace(each))
+	}
+	return strings.Join(texts, "")
+}
+
+func TestWidePrograms(t *testing.T) {
+	variants := repeat(40, "| C# of int * int list ", "datatype t = None ")
+	for name, test := range map[string]struct {
+		text string
+		want int64
+	}{
+		"vals":       {repeat(1500, "val x# = if x@ < 0 then 0 else x@ + 1 ", "val x0 = 0 ") + "val r = x1500 + x700", 2200},
+		"refs":       {repeat(100, "val x# = ref (!x@ + 1) ", "val x0 = ref 0 ") + "val r = !x100 + !x7", 107},
+		"every case": {variants + repeat(40, "| f (C# (n, _)) = n * # ", "fun f None = 0 ") + "val r = f (C1 (5, [])) + f (C40 (2, [])) + f None", 85},
+		"some cases": {variants + repeat(9, "C# (1, _) => # | C# (_, x :: _) => x | ", "fun f v = 1000 + (case v of ") + "_ => 100) " +
+			"val r = f (C3 (1, [])) + f (C9 (2, [20])) + f (C9 (2, [])) + f (C10 (1, [])) + f None", 5323},
+		"equality": {variants + "val r = if C7 (1, [2]) = C7 (1, [2]) andalso C7 (1, []) <> C8 (1, []) andalso None = None then 1 else 0", 1},
+	} {
+		if _, o := run(t, test.text, interp.Options{}); o.Faults != nil || o.Result != test.want {
+			t.Errorf("%s: got %+v, want %d", name, o, test.want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	doubling := "fun f0 x = (x, x)\n"
 	for i := range 8 {
@@ -156,7 +184,9 @@ func TestLimits(t *testing.T) {
 		"brackets": "val x = " + strings.Repeat("(", 100_000),
 		"fn":       "val x = " + strings.Repeat("fn x => ", 100_000),
 		"length":   strings.Repeat(" ", 1<<20+1),
-		"frames":   strings.Repeat("val x = if true then 1 else 2\n", 2000),
+		"frames":   strings.Repeat("val x = if true then [1] else [] val y = 1\n", 2000),
+		"chain":    "val x = 1" + strings.Repeat("+1", 100_000),
+		"captures": repeat(1000, "val x# = 1 fun f# () = f@ () + x# ", "fun f0 () = 1 ") + "val r = f1000 ()",
 		"types":    doubling,
 	} {
 		if _, o := run(t, text, interp.Options{}); len(o.Faults) != 1 || o.Faults[0].Code != diag.MLTooLarge {
@@ -173,7 +203,7 @@ func FuzzCompile(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, faults, _ := Compile(t.Context(), source(text)); faults != nil && !strings.HasPrefix(faults[0].Code.ID, "E85") {
+		if _, faults, _ := Compile(t.Context(), source(text)); faults != nil && faults[0].Code != diag.NotText && !strings.HasPrefix(faults[0].Code.ID, "E85") {
 			t.Error(rendered(source(text), faults))
 		}
 	})

@@ -47,7 +47,7 @@ func (fr *frame) call(e *ir.Exp) {
 	}
 	for _, handle := range fr.handlesFor(e) {
 		fr.load(handle)
-		fr.push(fr.cells[handle])
+		fr.push(fr.cells[handle].Formula)
 	}
 	lent := slices.DeleteFunc(slices.Clone(fr.owned), func(r *ir.Region) bool { return !slices.Contains(live, r) })
 	lender := formulae.Variable(fr.lender)

@@ -32,7 +32,7 @@ func (fr *frame) makeClosure(e *ir.Exp) {
 	kept := slices.Concat(fr.slotsOf(e.Args), fr.handlesFor(e))
 	var contents []*formulae.Formula
 	for _, s := range kept {
-		contents = append(contents, fr.cells[s])
+		contents = append(contents, fr.cells[s].Formula)
 	}
 	environment := environmentType(fr.name(place), contents)
 	switch len(kept) {

@@ -27,7 +27,7 @@ type generator struct {
 }
 
 // maxDescribed bounds the output, in which each label describes its whole frame.
-const maxDescribed = 1_000_000
+const maxDescribed = 500_000
 
 // An entry is how to reach a function.
 type entry struct {

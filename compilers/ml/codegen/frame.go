@@ -17,7 +17,7 @@ import (
 type frame struct {
 	*generator
 	*entry
-	cells      []*formulae.Formula // the type of each slot
+	cells      []cell
 	vars       map[*ir.Var]slot
 	handles    map[*ir.Region]slot
 	returnSlot slot
@@ -66,10 +66,11 @@ func (fr *frame) typeOf(t *ir.Type, regions []*ir.Region) *formulae.Formula {
 
 // precondition describes the memory as it is now, but for the accumulators.
 func (fr *frame) precondition() *formulae.Formula {
-	if fr.described += len(fr.cells); fr.described > maxDescribed {
+	memory, parts := fr.memory(fr.cells)
+	if fr.described += parts + len(fr.owned); fr.described > maxDescribed {
 		syntax.Fail(diag.MLTooLarge, fr.pos, "too many values are in scope at too many branches; move some of them into functions")
 	}
-	return formulae.Star(fr.memory(fr.cells), fr.ownership(fr.owned), fr.loans(fr.lent))
+	return formulae.Star(memory, fr.ownership(fr.owned), fr.loans(fr.lent))
 }
 
 func (fr *frame) ownership(regions []*ir.Region) *formulae.Formula {
@@ -102,7 +103,11 @@ func (fr *frame) depth() slot { return slot(len(fr.cells)) }
 
 // grow notes one more cell on the stack.
 func (fr *frame) grow(t *formulae.Formula) slot {
-	fr.cells = append(fr.cells, t)
+	c := cell{Formula: t}
+	if t == formulae.Int && len(fr.cells) > 0 {
+		c.integers = 1 + fr.cells[len(fr.cells)-1].integers
+	}
+	fr.cells = append(fr.cells, c)
 	return fr.depth() - 1
 }
 
@@ -163,7 +168,7 @@ func (fr *frame) leave() {
 // reshape makes the frame just the contents of some slots, using only acc1, and
 // then emits instructions that do not come back.
 func (fr *frame) reshape(sources []slot, exit ...machine.Draft) {
-	defer func(cells []*formulae.Formula) { fr.cells = cells }(fr.cells)
+	defer func(cells []cell) { fr.cells = cells }(fr.cells)
 	size := slot(len(sources))
 	for fr.depth() < size {
 		fr.push(formulae.Any)
@@ -182,12 +187,14 @@ func (fr *frame) reshape(sources []slot, exit ...machine.Draft) {
 			fr.store(slot(i))
 		}
 	}
+	goes := map[slot][]slot{}
+	for i, from := range moved {
+		goes[from] = append(goes[from], slot(i))
+	}
 	for fr.depth() > size {
 		fr.pop()
-		for i, from := range moved {
-			if from == fr.depth() {
-				fr.store(slot(i))
-			}
+		for _, to := range goes[fr.depth()] {
+			fr.store(to)
 		}
 	}
 	fr.Emit(exit...)

@@ -15,32 +15,69 @@ type attempt struct {
 	*frame
 	start  slot
 	misses []build.Label
+	tagged bool // the next subject is known to be of its pattern's variant
+}
+
+// A choice is a match that is being emitted.
+type choice struct {
+	*frame
+	*ir.Exp
+	subjects []slot
+	depth    slot // before the subjects
+	tail     bool
+	join     build.Label
+	joined   bool
 }
 
 // match tries rules in turn, up to the first that cannot fail.
 func (fr *frame) match(e *ir.Exp, tail bool) {
-	depth, join, joined := fr.depth(), fr.newLabel("join"), false
-	subjects := fr.slotsOf(e.Args)
-	for _, rule := range e.Rules {
-		a := attempt{frame: fr, start: fr.depth()}
-		for i, p := range rule.Patterns {
-			a.test(p, subjects[i], e.Args[i].Type, e.Args[i].Regions)
+	c := choice{frame: fr, Exp: e, depth: fr.depth(), tail: tail, join: fr.newLabel("join")}
+	c.subjects = fr.slotsOf(e.Args)
+	for rules, failing := e.Rules, true; failing; {
+		if n := switchable(e, rules); n > 0 {
+			c.switchOn(rules[:n])
+			rules = rules[n:]
+		} else {
+			failing, rules = c.try(rules[0], nil), rules[1:]
 		}
-		fr.exp(rule.Body, tail)
-		kept := fr.cells[:a.start]
-		if !tail && rule.Body.Op != ir.Stop {
-			fr.dropTo(depth)
-		}
-		if a.misses == nil {
-			break
-		}
-		fr.goOn(join, tail)
-		fr.cells, joined = kept, !tail
-		a.placeMisses()
 	}
-	if fr.forget(depth); joined {
-		fr.place(join, fr.typeOf(e.Type, e.Regions))
+	if fr.forget(c.depth); c.joined {
+		fr.place(c.join, fr.typeOf(e.Type, e.Regions))
 	}
+}
+
+// try emits a rule, and reports whether it may fail and run on. If variant is
+// set, it is the type of the first subject, whose tag has been tested.
+func (c *choice) try(rule ir.Rule, variant *formulae.Formula) (failing bool) {
+	a := attempt{frame: c.frame, start: c.frame.depth()}
+	for i, p := range rule.Patterns {
+		a.tagged = i == 0 && variant != nil
+		a.test(p, c.subjects[i], c.Args[i].Type, c.Args[i].Regions)
+	}
+	c.exp(rule.Body, c.tail)
+	kept := c.frame.cells[:a.start]
+	if !c.tail && rule.Body.Op != ir.Stop {
+		c.dropTo(c.depth)
+	}
+	if a.misses == nil && variant == nil {
+		return false
+	}
+	c.goOn(c.join, c.tail)
+	c.frame.cells, c.joined = kept, !c.tail
+	if a.misses != nil {
+		c.knowing(variant, a.placeMisses)
+	}
+	return a.misses != nil
+}
+
+// knowing has labels placed that give the first subject the type of a variant, unless that is nil.
+func (c *choice) knowing(variant *formulae.Formula, place func()) {
+	if variant != nil {
+		subject, cells := c.subjects[0], c.frame.cells
+		defer func(whole cell) { c.frame.cells[subject] = whole }(cells[subject])
+		cells[subject].Formula = variant
+	}
+	place()
 }
 
 func (a *attempt) test(p *ir.Pattern, subject slot, t *ir.Type, regions []*ir.Region) {
@@ -68,15 +105,17 @@ func (a *attempt) testVariant(p *ir.Pattern, subject slot, t *ir.Type, regions [
 		}
 		loaded = false
 	}
-	if t.Nullable {
+	tested := a.tagged
+	if a.tagged = false; t.Nullable && !tested {
 		load()
 		a.Emit(minikam.Bz(a.miss()))
 		loaded = true
 	}
 	if t.Tagged() {
-		load()
-		a.Emit(minikam.Select(0), minikam.Immed2(p.Value), minikam.Eq(), minikam.Bz(a.miss()))
-		first = 1
+		if first = 1; !tested {
+			load()
+			a.Emit(minikam.Select(0), minikam.Immed2(p.Value), minikam.Eq(), minikam.Bz(a.miss()))
+		}
 	}
 	for i, f := range t.Variants[p.Value] {
 		if part := p.Fields[i]; part.Test != ir.Anything || part.Var != nil && part.Var.Used {

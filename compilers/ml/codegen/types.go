@@ -30,20 +30,35 @@ func newCaller() caller {
 
 func (c caller) vars() []*formulae.Var { return []*formulae.Var{c.base, c.lender, c.rest} }
 
-// memory returns the caller's memory, under a stack frame whose cells are given oldest first:
+// A cell is the type of a slot of a frame.
+type cell struct {
+	*formulae.Formula
+	integers int // in a row, from here towards the oldest
+}
+
+// longRow is the fewest integers that are described as an array, so that a long
+// list of vals does not lengthen every annotation after it.
+const longRow = 16
+
+// memory returns the caller's memory, under a stack frame whose cells are given
+// oldest first, and how many parts describe the frame:
 //
 //	sp[S(stack.(l-n))] * stack[more< :: (l-n)[..., τ2, τ1]] * f * g
-func (c caller) memory(frame []*formulae.Formula) *formulae.Formula {
+func (c caller) memory(frame []cell) (memory *formulae.Formula, parts int) {
 	top := c.base.Term().Plus(-int64(len(frame)))
 	run := []*formulae.Formula{formulae.MoreDown}
-	for i := range frame {
-		run = append(run, formulae.In(top.Plus(int64(i)), frame[len(frame)-1-i]))
+	for left := len(frame); left > 0; {
+		newest, n := frame[left-1], 1
+		if newest.integers >= longRow {
+			newest.Formula, n = formulae.Array(formulae.Number(int64(newest.integers)), formulae.Int), newest.integers
+		}
+		run, left = append(run, formulae.In(c.base.Term().Plus(-int64(left)), newest.Formula)), left-n
 	}
 	if len(frame) == 0 {
 		run[0] = formulae.In(top, formulae.Below)
 	}
 	return formulae.Star(formulae.In(sp, formulae.Single(stack.Child(top))), formulae.In(stack, formulae.Adjacent(run...)),
-		formulae.Variable(c.lender), formulae.Variable(c.rest))
+		formulae.Variable(c.lender), formulae.Variable(c.rest)), len(run)
 }
 
 // loans returns [region(r) in f] for each r. Regions that are lent may be one and the same.
@@ -62,7 +77,8 @@ func (c caller) returnAddress(result *formulae.Formula) *formulae.Formula {
 
 // closureEntry returns the precondition of a closure's code.
 func (c caller) closureEntry(environment, arg, result *formulae.Formula, live []formulae.Term) *formulae.Formula {
-	return formulae.Star(formulae.In(acc2, environment), c.memory([]*formulae.Formula{arg, c.returnAddress(result)}), c.loans(live))
+	memory, _ := c.memory([]cell{{Formula: arg}, {Formula: c.returnAddress(result)}})
+	return formulae.Star(formulae.In(acc2, environment), memory, c.loans(live))
 }
 
 // defineBack returns
@@ -70,7 +86,8 @@ func (c caller) closureEntry(environment, arg, result *formulae.Formula, live []
 //	def back(l:N, f:F, g:F, result:T) = code { acc1[result] * sp[S(stack.l)] * stack[more<(l)] * f * g }
 func defineBack() *formulae.Def {
 	c, result := newCaller(), formulae.NewVar("result", formulae.KindType)
-	body := formulae.Code(formulae.Star(formulae.In(acc1, formulae.Variable(result)), c.memory(nil)))
+	memory, _ := c.memory(nil)
+	body := formulae.Code(formulae.Star(formulae.In(acc1, formulae.Variable(result)), memory))
 	return &formulae.Def{Name: "back", Params: append(c.vars(), result), Body: body}
 }
 

@@ -1,14 +1,18 @@
 package lower
 
 import (
-	"slices"
-
 	"github.com/talcheck/tal/compilers/ml/ir"
+	"github.com/talcheck/tal/compilers/ml/syntax"
+	"github.com/talcheck/tal/talcheck/diag"
 )
+
+// maxPassed bounds the free variables that all calls and closures pass.
+const maxPassed = 300_000
 
 // lift makes each function's free variables its last parameters, which every
 // call and closure passes.
-func lift(funcs []*ir.Func) {
+func (l *lowering) lift() {
+	funcs := l.funcs
 	owner, users := map[*ir.Var]*ir.Func{}, map[*ir.Func][]*ir.Func{}
 	for _, f := range funcs {
 		eachBinding(f, func(v *ir.Var) { owner[v] = f })
@@ -19,11 +23,18 @@ func lift(funcs []*ir.Func) {
 		})
 	}
 
-	free := map[*ir.Func][]*ir.Var{}
+	type capture struct {
+		f *ir.Func
+		v *ir.Var
+	}
+	free, captured, passed := map[*ir.Func][]*ir.Var{}, map[capture]bool{}, 0
 	var need func(f *ir.Func, v *ir.Var)
 	need = func(f *ir.Func, v *ir.Var) {
-		if owner[v] != f && !slices.Contains(free[f], v) {
-			free[f] = append(free[f], v)
+		if owner[v] != f && !captured[capture{f, v}] {
+			free[f], captured[capture{f, v}] = append(free[f], v), true
+			if passed += len(users[f]); passed > maxPassed {
+				syntax.Fail(diag.MLTooLarge, f.Pos, "too many functions use too many values that are declared outside them; put some in a tuple")
+			}
 			for _, user := range users[f] {
 				need(user, v)
 			}

@@ -12,11 +12,11 @@ import (
 )
 
 // maxWork bounds the copying, which can double with each declaration.
-const maxWork = 2_000_000
+const maxWork = 3_000_000
 
 type lowering struct {
 	funcs      []*ir.Func
-	layouts    map[string]*ir.Type
+	layouts    map[*typed.Con]*layouts
 	arguments  map[*ir.Type][]*ir.Type
 	equalities map[*ir.Type]*ir.Func
 	at         formulae.Pos
@@ -38,10 +38,10 @@ type meaning func(t *ir.Type) callee
 // Program returns the functions that a program needs, or calls [syntax.Fail].
 // The first takes nothing and returns the result.
 func Program(program *typed.Node) []*ir.Func {
-	l := &lowering{layouts: map[string]*ir.Type{}, arguments: map[*ir.Type][]*ir.Type{}, equalities: map[*ir.Type]*ir.Func{}}
+	l := &lowering{arguments: map[*ir.Type][]*ir.Type{}, equalities: map[*ir.Type]*ir.Func{}}
 	main := l.newFunc("program", 0)
 	main.Body = l.newScope(nil).exp(program)
-	lift(l.funcs)
+	l.lift()
 	return l.funcs
 }
 
@@ -74,7 +74,8 @@ func (s *scope) exp(e *typed.Node) *ir.Exp {
 		s.at = e.Pos
 	}
 	head, args := s.spine(e)
-	lowered := s.apply(s.head(head), s.ground(head.Type), args)
+	t := s.ground(head.Type)
+	lowered := s.apply(s.head(head, t), t, args)
 	lowered.Pos = e.Pos
 	return lowered
 }
@@ -94,8 +95,8 @@ func (s *scope) exps(list []*typed.Node) (lowered []*ir.Exp) {
 	return lowered
 }
 
-func (s *scope) head(e *typed.Node) callee {
-	switch t := s.ground(e.Type); e.Op {
+func (s *scope) head(e *typed.Node, t *ir.Type) callee {
+	switch e.Op {
 	case typed.Integer:
 		return value(constant(e.Value))
 	case typed.Variable:

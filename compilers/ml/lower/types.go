@@ -1,9 +1,6 @@
 package lower
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/talcheck/tal/compilers/ml/ir"
 	"github.com/talcheck/tal/compilers/ml/syntax"
 	"github.com/talcheck/tal/compilers/ml/typed"
@@ -42,23 +39,39 @@ func ownRegions(t *typed.Type) int {
 		return 2
 	case t.Con == typed.Product:
 		return min(1, len(t.Args))
-	case slices.ContainsFunc(t.Con.Constructors, func(k *typed.Constructor) bool { return k.Arg != nil }):
+	case len(t.Con.Constructors) > len(t.Con.Constants):
 		return 1
 	}
 	return 0
 }
 
+// A layouts is a trie, in which a type's arguments lead to its layout.
+type layouts struct {
+	known *ir.Type
+	next  map[*ir.Type]*layouts
+}
+
+func step[K comparable](branches *map[K]*layouts, key K) *layouts {
+	if *branches == nil {
+		*branches = map[K]*layouts{}
+	}
+	if (*branches)[key] == nil {
+		(*branches)[key] = &layouts{}
+	}
+	return (*branches)[key]
+}
+
 // layout returns the one type of t's constructor at some arguments.
 func (l *lowering) layout(t *typed.Type, args []*ir.Type) *ir.Type {
-	key := fmt.Sprintf("%p", t.Con)
+	node := step(&l.layouts, t.Con)
 	for _, arg := range args {
-		key += fmt.Sprintf("%p", arg)
+		node = step(&node.next, arg)
 	}
-	if known := l.layouts[key]; known != nil {
-		return known
+	if node.known != nil {
+		return node.known
 	}
 	made := &ir.Type{Kind: ir.Data, Name: t.Con.Name, Regions: ownRegions(t)}
-	l.layouts[key], l.arguments[made] = made, args
+	node.known, l.arguments[made] = made, args
 	var parts []ir.Field
 	for _, arg := range args {
 		part := ir.Field{Type: arg}
@@ -121,14 +134,13 @@ func slotsOf(t *typed.Type, params map[*typed.Type][]int) []int {
 const null = -1
 
 func variantOf(k *typed.Constructor) int64 {
-	first := slices.IndexFunc(k.Of.Constructors, func(k *typed.Constructor) bool { return k.Arg == nil })
-	switch {
-	case k.Index == first:
+	switch constants := k.Of.Constants; {
+	case constants == nil || k.Index < constants[0].Index:
+		return int64(k.Index)
+	case k == constants[0]:
 		return null
-	case 0 <= first && first < k.Index:
-		return int64(k.Index - 1)
 	}
-	return int64(k.Index)
+	return int64(k.Index - 1)
 }
 
 // fieldsOf returns the cells of a constructor's objects. A tuple is spread over several.

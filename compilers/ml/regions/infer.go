@@ -103,6 +103,25 @@ func (p *pass) bindLocals(signature []*ir.Region) {
 			p.merge(r, at.exp.Local)
 		}
 	}
+	p.shareLocals(p.sites[0].exp, nil)
+}
+
+// shareLocals merges each local region into an outer one that ends with it, so
+// that a list of vals has one region and not one each.
+func (p *pass) shareLocals(e *ir.Exp, outer *ir.Region) {
+	if outer == nil {
+		outer = e.Local
+	} else if e.Local != nil {
+		p.merge(e.Local, outer)
+		e.Local = nil
+	}
+	e.Children(func(child *ir.Exp, tail bool) {
+		if tail {
+			p.shareLocals(child, outer)
+		} else {
+			p.shareLocals(child, nil)
+		}
+	})
 }
 
 // exp returns the regions of an expression's value.

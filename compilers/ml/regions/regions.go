@@ -35,35 +35,38 @@ type program struct {
 // its formals and add to their effects, so passes are repeated until none does.
 func Infer(funcs []*ir.Func) {
 	p := &program{map[*ir.Func]scheme{}, loopingCalls(funcs)}
-	users := map[*ir.Func][]*ir.Func{}
 	var order []*ir.Func // callees first
 	var visit func(*ir.Func)
 	visit = func(f *ir.Func) {
 		p.schemes[f] = mostGeneral(f)
 		f.Body.Walk(func(e *ir.Exp) {
-			if e.Func == nil {
-				return
-			}
-			users[e.Func] = append(users[e.Func], f)
-			if _, seen := p.schemes[e.Func]; !seen {
+			if _, seen := p.schemes[e.Func]; e.Func != nil && !seen {
 				visit(e.Func)
 			}
 		})
 		order = append(order, f)
 	}
 	visit(funcs[0])
+	users := map[*ir.Func][]int{} // indices in order
+	for i, f := range order {
+		f.Body.Walk(func(e *ir.Exp) {
+			if e.Func != nil {
+				users[e.Func] = append(users[e.Func], i)
+			}
+		})
+	}
 
-	settled := map[*ir.Func]bool{}
+	settled := make([]bool, len(order))
 	for i := 0; i < len(order); i++ {
-		f := order[i]
-		if settled[f] {
+		if settled[i] {
 			continue
 		}
-		settled[f] = true
+		settled[i] = true
+		f := order[i]
 		if found := p.infer(f); !found.equal(p.schemes[f]) {
-			p.schemes[f], i = found, -1
+			p.schemes[f] = found
 			for _, user := range users[f] {
-				settled[user] = false
+				settled[user], i = false, min(i, user-1)
 			}
 		}
 	}

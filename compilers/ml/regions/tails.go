@@ -1,40 +1,47 @@
 package regions
 
-import "github.com/talcheck/tal/compilers/ml/ir"
+import (
+	"github.com/talcheck/tal/compilers/ml/ir"
+	"github.com/talcheck/tal/formulae/graph"
+)
 
 // loopingCalls returns the tail calls that a chain of tail calls may come back
 // to. Only these must give up their frame for the stack to stay bounded.
 func loopingCalls(funcs []*ir.Func) map[*ir.Exp]bool {
 	// A node is a function, or a function type, which leads to its closures.
-	type node any
-	target := func(call *ir.Exp) node {
-		if call.Op == ir.Apply {
-			return call.Args[0].Type
+	var next [][]int
+	numbers := map[any]int{}
+	node := func(key any) int {
+		if _, known := numbers[key]; !known {
+			numbers[key], next = len(next), append(next, nil)
 		}
-		return call.Func
+		return numbers[key]
 	}
-	next, tails := map[node][]node{}, map[*ir.Exp]*ir.Func{}
+	type edge struct{ from, to int }
+	link := func(from, to any) edge {
+		e := edge{node(from), node(to)}
+		next[e.from] = append(next[e.from], e.to)
+		return e
+	}
+	tails := map[*ir.Exp]edge{}
 	for _, f := range funcs {
-		eachTailCall(f.Body, func(call *ir.Exp) { next[f], tails[call] = append(next[f], target(call)), f })
+		eachTailCall(f.Body, func(call *ir.Exp) {
+			if call.Op == ir.Apply {
+				tails[call] = link(f, call.Args[0].Type)
+			} else {
+				tails[call] = link(f, call.Func)
+			}
+		})
 		f.Body.Walk(func(e *ir.Exp) {
 			if e.Op == ir.Closure {
-				next[e.Type] = append(next[e.Type], e.Func)
+				link(e.Type, e.Func)
 			}
 		})
 	}
-	var reaches func(from, to node, seen map[node]bool) bool
-	reaches = func(from, to node, seen map[node]bool) bool {
-		seen[from] = true
-		for _, n := range next[from] {
-			if n == to || !seen[n] && reaches(n, to, seen) {
-				return true
-			}
-		}
-		return false
-	}
+	component, _ := graph.Components(next)
 	loops := map[*ir.Exp]bool{}
-	for call, caller := range tails {
-		loops[call] = call.Func == caller || reaches(target(call), caller, map[node]bool{})
+	for call, e := range tails {
+		loops[call] = component[e.from] == component[e.to]
 	}
 	return loops
 }

@@ -91,8 +91,9 @@ type Local struct {
 
 // A Fixity makes names infix, or no longer so.
 type Fixity struct {
+	Pos        lexer.Position
 	Keyword    string   `parser:"@( 'infix' | 'infixr' | 'nonfix' )"`
-	Precedence int      `parser:"@Integer?"`
+	Precedence string   `parser:"@Integer?"`
 	Names      []string `parser:"@( Name | Symbol | '=' )+"`
 }
 

@@ -18,6 +18,9 @@ import (
 const (
 	maxBytes   = 1 << 20
 	maxNesting = 1000
+	// maxTokens bounds one declaration at the top, since a chain of operators
+	// or a list makes a tree as deep as it is long.
+	maxTokens = 200_000
 )
 
 const (
@@ -112,11 +115,12 @@ func describe(fault participle.Error) string {
 }
 
 // A screen stands between the lexer and the parser. It drops comments, marks
-// reserved words, and refuses unsupported features and deep nesting.
+// reserved words, and refuses unsupported features and what is too deep or too long.
 type screen struct {
 	lexer.Lexer
-	depth int   // brackets and forms that are open
-	open  []int // the depth just inside each open bracket
+	depth  int   // brackets and forms that are open
+	open   []int // the depth just inside each open bracket
+	tokens int   // in the latest declaration at the top
 }
 
 var reservedWords = strings.Fields(reserved)
@@ -133,6 +137,8 @@ func (s *screen) Next() (lexer.Token, error) {
 		Fail(diag.MLUnsupported, pos, "%s are not supported", unsupported[token.Value])
 	case token.Type == kinds["Real"] || token.Type == kinds["Word"]:
 		Fail(diag.MLUnsupported, pos, "numbers other than integers are not supported")
+	case token.Type == kinds["Other"]:
+		Fail(diag.MLSyntax, pos, "unexpected %q", token.Value)
 	case slices.Contains(reservedWords, token.Value):
 		token.Type = kinds["Reserved"]
 	}
@@ -167,8 +173,16 @@ func (s *screen) nest(token lexer.Token) {
 		}
 	case "fn", "case", "if", "while", "as", "->":
 		s.depth++
-	case ",", ";", "val", "fun", "and", "datatype", "type":
+	case "val", "fun", "and", "datatype", "type":
+		if last == 0 {
+			s.tokens = 0
+		}
+		fallthrough
+	case ",", ";":
 		s.depth = s.open[last]
+	}
+	if s.tokens++; s.tokens > maxTokens {
+		Fail(diag.MLTooLarge, Pos(token.Pos), "this declaration has more than %d tokens", maxTokens)
 	}
 	if s.depth > maxNesting {
 		Fail(diag.MLTooLarge, Pos(token.Pos), "this is nested more than %d deep", maxNesting)

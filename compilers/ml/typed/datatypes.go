@@ -18,17 +18,16 @@ func (c *checker) datatypes(list []*syntax.Datatype) {
 	}
 	declared := map[string]bool{}
 	for i, con := range cons {
-		for index, written := range list[i].Constructors {
+		for _, written := range list[i].Constructors {
 			if declared[written.Name] {
 				mistyped(c.pos(written.Pos), "the constructor %s is declared twice", written.Name)
 			}
 			declared[written.Name] = true
-			k := &Constructor{Of: con, Index: index}
+			var arg *Type
 			if written.Arg != nil {
-				k.Arg = c.typeOver(con.Params, written.Arg)
+				arg = c.typeOver(con.Params, written.Arg)
 			}
-			con.Constructors = append(con.Constructors, k)
-			c.scope.declareConstructor(written.Name, k)
+			c.scope.declareConstructor(written.Name, con.addConstructor(arg))
 		}
 	}
 }
@@ -37,6 +36,7 @@ func (c *checker) abbreviations(list []*syntax.Abbreviation) {
 	declared := map[string]*typeFunction{}
 	for _, d := range list {
 		params := parameters(d.Head)
+		c.declared = c.pos(d.Type.Factors[0].Pos)
 		declared[d.Head.Name] = &typeFunction{params, c.typeOver(params, d.Type)}
 	}
 	maps.Copy(c.scope.types, declared)

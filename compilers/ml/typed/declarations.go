@@ -3,6 +3,7 @@ package typed
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/alecthomas/participle/v2/lexer"
 
@@ -97,8 +98,12 @@ func (c *checker) local(d *syntax.Local) []*Decl {
 }
 
 func (c *checker) declareFixity(d *syntax.Fixity) {
+	precedence, _ := strconv.Atoi(d.Precedence) // 0 if there is none
+	if len(d.Precedence) > 1 {
+		syntax.Fail(diag.MLSyntax, c.pos(d.Pos), "a precedence is one digit")
+	}
 	for _, name := range d.Names {
-		c.scope.fixities[name] = &fixity{max(0, min(9, d.Precedence)), d.Keyword == "infixr"}
+		c.scope.fixities[name] = &fixity{precedence, d.Keyword == "infixr"}
 		if d.Keyword == "nonfix" {
 			c.scope.fixities[name] = nil
 		}

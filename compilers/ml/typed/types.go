@@ -26,6 +26,16 @@ type Con struct {
 	Name         string
 	Params       []*Type
 	Constructors []*Constructor
+	// Constants are the constructors that take no argument.
+	Constants []*Constructor
+}
+
+func (con *Con) addConstructor(arg *Type) *Constructor {
+	k := &Constructor{con, len(con.Constructors), arg}
+	if con.Constructors = append(con.Constructors, k); arg == nil {
+		con.Constants = append(con.Constants, k)
+	}
+	return k
 }
 
 // A Constructor makes the values of a datatype.
@@ -54,8 +64,8 @@ func builtIn(name string, arity int, args func(self *Type) []*Type) *Con {
 	for range arity {
 		con.Params = append(con.Params, &Type{level: generic})
 	}
-	for i, arg := range args(apply(con, con.Params...)) {
-		con.Constructors = append(con.Constructors, &Constructor{con, i, arg})
+	for _, arg := range args(apply(con, con.Params...)) {
+		con.addConstructor(arg)
 	}
 	return con
 }
