@@ -7,7 +7,6 @@ require (
 	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/chromedp/chromedp v0.25.0
 	github.com/google/go-cmp v0.7.0
-	github.com/google/renameio/v2 v2.0.2
 	github.com/sourcegraph/jsonrpc2 v0.2.5
 	golang.org/x/arch v0.34.0
 	golang.org/x/sync v0.25.0

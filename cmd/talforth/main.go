@@ -10,22 +10,29 @@ import (
 	"os/signal"
 
 	"github.com/alecthomas/kong"
-	"github.com/google/renameio/v2/maybe"
 
 	"github.com/talcheck/tal/compilers/forth"
+	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
 	"github.com/talcheck/tal/talcheck/native"
 )
 
 type flags struct {
-	File         string `arg:"" optional:"" help:"The Forth program. Without one, talforth reads lines and runs each."`
+	File         string `arg:"" optional:"" help:"The Forth program; - is standard input. Without one, talforth reads lines and runs each."`
 	Output       string `short:"o" placeholder:"EXE" help:"Write an executable, or with -S the assembly, and run nothing."`
 	Assembly     bool   `short:"S" help:"Print the typed assembly, and run nothing."`
 	TrapOverflow bool   `help:"Stop when single-cell arithmetic overflows."`
+	cli.About
 }
 
 const description = `Compiles Forth to x86-64, proves the code memory safe, and runs it.
+
+Examples:
+
+  talforth examples/forth/queens.fs
+  talforth examples/forth/queens.fs -o queens
+  echo '6 7 * .' | talforth -
 
 Exit status: 0 done, 1 refused or stopped, 2 unreadable input or wrong usage, 3 past a limit.`
 
@@ -40,45 +47,33 @@ func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	c := &command{stdout: stdout, stderr: stderr}
-	status := -1
-	parser := kong.Must(&c.flags, kong.Name("talforth"), kong.Description(description), kong.Writers(stdout, stderr), kong.Exit(func(s int) { status = s }))
-	_, err := parser.Parse(args)
-	switch {
-	case status >= 0:
-		return status
-	case err != nil:
-	case c.File != "":
-		status, err = c.file(ctx)
-	case c.Assembly || c.Output != "":
-		err = errors.New("-S and -o need a file")
-	default:
-		status, err = 0, c.repl(ctx, stdin)
-	}
-	if err != nil {
-		fmt.Fprintln(stderr, "talforth:", err)
-		return diag.Unreadable
-	}
-	return status
+	program := cli.Program{Name: "talforth", Description: description, Stdout: stdout, Stderr: stderr}
+	return program.Run(&c.flags, args, func(*kong.Context) (int, error) {
+		switch {
+		case cli.SameFile(c.File, c.Output):
+			return 0, fmt.Errorf("-o %s would overwrite the program", c.Output)
+		case c.File != "":
+			return c.file(ctx, stdin)
+		case c.Assembly || c.Output != "":
+			return 0, errors.New("-S and -o need a file")
+		}
+		return 0, c.repl(ctx, stdin)
+	})
 }
 
-func (c *command) file(ctx context.Context) (status int, err error) {
-	text, err := os.ReadFile(c.File)
-	if err != nil {
-		return 0, err
-	}
-	if isSameFile(c.File, c.Output) {
-		return 0, fmt.Errorf("-o %s would overwrite the program", c.Output)
-	}
+func (c *command) file(ctx context.Context, stdin io.Reader) (status int, err error) {
+	text, unreadable := cli.Read(c.File, stdin)
 	source := diag.NewSource(c.File, text)
+	if unreadable != nil {
+		return unreadable.Code.Status, diag.Render(c.stderr, source, []diag.Diagnostic{*unreadable})
+	}
+	progress := cli.Working(c.stderr, "compiling")
 	program, diagnostics, err := forth.Compile(ctx, source, forth.Options{TrapOverflow: c.TrapOverflow})
-	switch {
+	switch progress.Done(); {
 	case program == nil:
 		return diag.Status(diagnostics), errors.Join(err, diag.Render(c.stderr, source, diagnostics))
-	case c.Assembly && c.Output == "":
-		_, err = fmt.Fprint(c.stdout, program)
-		return 0, err
 	case c.Assembly:
-		return 0, maybe.WriteFile(c.Output, []byte(program.String()), 0o666)
+		return 0, c.write(ctx, []byte(program.String()), 0o666)
 	case c.Output == "":
 		return c.execute(ctx, program, c.stdout)
 	}
@@ -86,13 +81,19 @@ func (c *command) file(ctx context.Context) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	return 0, maybe.WriteFile(c.Output, executable, 0o777)
+	return 0, c.write(ctx, executable, 0o777)
 }
 
-func isSameFile(a, b string) bool {
-	first, err1 := os.Stat(a)
-	second, err2 := os.Stat(b)
-	return err1 == nil && err2 == nil && os.SameFile(first, second)
+// write sends data where -o says, or else to standard output.
+func (c *command) write(ctx context.Context, data []byte, mode os.FileMode) error {
+	if c.Output == "" || c.Output == "-" {
+		_, err := c.stdout.Write(data)
+		return err
+	}
+	if err := cli.Replace(ctx, c.Output, data, mode); err != nil {
+		return fmt.Errorf("cannot write %s: %w", c.Output, err)
+	}
+	return nil
 }
 
 // statusInterrupted is what shells report after Ctrl-C.

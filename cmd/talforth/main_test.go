@@ -103,3 +103,17 @@ func TestREPL(t *testing.T) {
 		t.Errorf("%q\n%s", stdout, stderr)
 	}
 }
+
+func TestStandardInputAndLinks(t *testing.T) {
+	target := saved(t, "old")
+	link := target + ".link"
+	if err := os.Symlink(target, link); err != nil {
+		t.Skip(err)
+	}
+	if _, stderr, status := talforth(t, "\xff\xfe1\x00", "-S", "-o", link, "-"); status != 0 {
+		t.Fatal(stderr)
+	}
+	if text, err := os.ReadFile(target); !strings.HasPrefix(string(text), "machine x86") {
+		t.Errorf("the link's target has %q, %v", text, err)
+	}
+}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/talcheck/tal/compilers/forth"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -62,7 +64,7 @@ func (c *command) repl(ctx context.Context, stdin io.Reader) error {
 func (c *command) lineReader(stdin io.Reader) func(continued bool) (string, error) {
 	file, isFile := stdin.(*os.File)
 	if !isFile || !term.IsTerminal(int(file.Fd())) {
-		lines := bufio.NewReader(stdin)
+		lines := bufio.NewReader(transform.NewReader(stdin, unicode.BOMOverride(transform.Nop)))
 		return func(bool) (string, error) {
 			line, err := lines.ReadString('\n')
 			if line != "" {

@@ -33,6 +33,7 @@ type word struct {
 	token  int64   // or 0
 
 	recursive bool
+	exits     bool // it has EXIT
 	compiled  bool // into some definition
 	defines   bool // it takes a name from the text, or has DOES>
 	executes  bool // it or a callee has EXECUTE
@@ -79,6 +80,8 @@ func (w *word) add(o op) {
 		}
 	case opExecute:
 		w.executes = true
+	case opExit:
+		w.exits = true
 	case opSetHere:
 		w.allots = true
 	case opCreate, opConstant, opDoes:

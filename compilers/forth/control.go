@@ -46,7 +46,7 @@ func (p *parser) controlWord(key string) bool {
 		}
 		p.into, p.defining, p.named = p.main, nil, nil
 	case "does>":
-		if slices.ContainsFunc(p.into.code, isExit) {
+		if p.into.exits {
 			panic(fault(Misplaced, p.pos, "DOES> cannot depend on a condition, so no EXIT may come before it"))
 		}
 		action := &word{name: p.named.name + " does>", pos: p.pos}

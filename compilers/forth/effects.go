@@ -295,7 +295,7 @@ func (f *inference) step(o *op) {
 		if len(f.returns) > 0 {
 			panic(fault(ReturnStack, f.pos, "%s ends with cells on the return stack; R> or UNLOOP takes them off", f.word.name))
 		}
-		f.exact = f.exact && !slices.ContainsFunc(f.word.code, isExit)
+		f.exact = f.exact && !f.word.exits
 		f.arrive(int64(f.word.labels))
 		f.path = nil
 	}

@@ -47,6 +47,9 @@ func Compile(ctx context.Context, source *diag.Source, options Options) (*talche
 
 // translate returns a program that is not yet checked.
 func translate(source *diag.Source, options Options) (program *talcheck.Program, diagnostics []diag.Diagnostic) {
+	if binary := source.NotText(); binary != nil {
+		return nil, binary
+	}
 	defer func() {
 		failure := recover()
 		if d, refused := failure.(*diag.Diagnostic); refused {

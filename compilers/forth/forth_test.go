@@ -97,15 +97,16 @@ func TestStops(t *testing.T) {
 		`variable v -1 v ! 1 v @ c!`: "invalid memory address",
 		`here unused + 7 - @`:        "invalid memory address",
 		`: deep 1+ dup if recurse then 1+ ; 0 deep`: "stack overflow",
-		`unused 1+ allot`:                   "data space overflow",
-		`' dup drop 1 5 execute`:            "execution token",
-		`: f abort" too big" ; 0 f 1 . 1 f`: "1 stopped: too big",
-		`variable n 16 n ! n @ base ! 10`:   "BASE",
-		`base constant b 16 b ! 10`:         "BASE",
-		`9223372036854775807 1+`:            "arithmetic overflow",
-		`1 63 lshift abs`:                   "arithmetic overflow",
-		`1 63 lshift -1 /`:                  "arithmetic overflow",
-		`: f 70 0 do 2 * loop ; 1 f`:        "arithmetic overflow",
+		`1000000000000000 allot`:                    "data space overflow",
+		`unused 1+ allot`:                           "data space overflow",
+		`' dup drop 1 5 execute`:                    "execution token",
+		`: f abort" too big" ; 0 f 1 . 1 f`:         "1 stopped: too big",
+		`variable n 16 n ! n @ base ! 10`:           "BASE",
+		`base constant b 16 b ! 10`:                 "BASE",
+		`9223372036854775807 1+`:                    "arithmetic overflow",
+		`1 63 lshift abs`:                           "arithmetic overflow",
+		`1 63 lshift -1 /`:                          "arithmetic overflow",
+		`: f 70 0 do 2 * loop ; 1 f`:                "arithmetic overflow",
 	} {
 		if got, status := output(t, compile(t, text, Options{TrapOverflow: true})); !strings.Contains(got, want) || status != StatusStopped {
 			t.Errorf("%s: status %d, %q; want %q", text, status, got, want)
@@ -137,7 +138,10 @@ func TestRefusals(t *testing.T) {
 		`: f >r ;`:                          "error[F203]",
 		`: f 3 0 do exit loop ;`:            "error[F203]",
 		`: f 3 0 do 1 >r i r> 2drop loop ;`: "error[F203]",
-		strings.Repeat("1 ", maxCells+1):    "error[F301]",
+		"\x7fELF\x00":                       "is not text",
+		strings.Repeat("1 ", 390) + strings.Repeat(".s ", 1000):      "code for the program is too large",
+		": f execute ( --" + strings.Repeat(" a", maxCells) + " ) ;": "error[F301]",
+		strings.Repeat("1 ", maxCells+1):                             "error[F301]",
 	} {
 		source := diag.NewSource("f", []byte(text))
 		program, diagnostics, _ := Compile(t.Context(), source, Options{})
@@ -145,6 +149,10 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", text, got, want)
 		}
 	}
+}
+
+func TestAnEffectMayFollowExecuteAfterAnySpace(t *testing.T) {
+	compile(t, ": f execute\r\n\t\t        ( n -- n ) ;  ' drop drop  1 ' 1+ f", Options{})
 }
 
 func TestLongStraightCodeIsChecked(t *testing.T) {
@@ -167,7 +175,7 @@ func FuzzCompile(f *testing.F) {
 	f.Add(`: h case 1 of [ 2 ] literal endof 0 swap endcase dup if recurse exit then ; hex 1f h .s`)
 	f.Fuzz(func(t *testing.T, text string) {
 		source := diag.NewSource("f", []byte(text))
-		if _, diagnostics, _ := Compile(t.Context(), source, Options{}); diagnostics != nil && diagnostics[0].Code.ID[0] != 'F' {
+		if _, diagnostics, _ := Compile(t.Context(), source, Options{}); diagnostics != nil && diagnostics[0].Code != diag.NotText && diagnostics[0].Code.ID[0] != 'F' {
 			t.Error(render(source, diagnostics))
 		}
 	})

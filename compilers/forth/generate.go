@@ -41,7 +41,16 @@ type target struct {
 }
 
 func (g *generator) emit(m x86.Mnemonic, operands ...x86.Operand) {
+	g.spend(instructionCost+g.searchCost(), g.pos)
 	g.lines = append(g.lines, line{pos: g.pos, instruction: m.Of(operands...)})
+}
+
+// searchCost stands for looking through the stacks, as most steps do.
+func (g *generator) searchCost() int {
+	if g.stacks == nil {
+		return 0
+	}
+	return (len(g.data) + len(g.returns)) / 16
 }
 
 // proc generates a word's proc.
@@ -75,6 +84,7 @@ func (l *linker) proc(w *word) {
 		case line.label == nil:
 			l.Emit(line.instruction)
 		case line.label.joins:
+			l.spend(describedCost*g.slots, line.pos)
 			l.Annotate(line.label.Label, nil, l.annotation(frame, size, line.label.stacks))
 		default:
 			l.Place(line.label.Label)
@@ -92,6 +102,7 @@ func (g *generator) start() {
 	for chunk := range slices.Chunk(g.strings, cellSize) {
 		cell := binary.LittleEndian.Uint64(slices.Concat(chunk, make([]byte, cellSize)))
 		g.push(constant(int64(cell)), constant(address))
+		g.checkpoint()
 		g.storeCell(machine.Word)
 		address += cellSize
 	}
@@ -278,6 +289,7 @@ func (g *generator) checkpoint() {
 }
 
 func (g *generator) step(o op) {
+	g.spend(1+g.searchCost(), g.pos)
 	if o.kind != opCall && (o.kind != opPrimitive || o.primitive.name != "0=") {
 		g.settle()
 	}

@@ -36,6 +36,21 @@ type linker struct {
 	labels      map[*word]build.Label
 	queue       []*word
 	dispatchers map[[2]int]*word
+	spent       int
+}
+
+// What the output may cost, in all. Inlining, and annotations that describe deep
+// stacks, can make it far larger than the program.
+const (
+	maxSpent        = 8_000_000
+	instructionCost = 4
+	describedCost   = 6 // of a cell in an annotation
+)
+
+func (l *linker) spend(cost int, pos formulae.Pos) {
+	if l.spent += cost; l.spent > maxSpent {
+		panic(fault(TooLarge, pos, "the code for the program is too large"))
+	}
 }
 
 func generate(p *program, source *diag.Source, options Options) (*talcheck.Program, []diag.Diagnostic) {
@@ -66,12 +81,14 @@ func (l *linker) label(w *word) build.Label {
 	return l.labels[w]
 }
 
+var inLabels = strings.NewReplacer(".", "dot", "(", "", ")", "")
+
 // labelName keeps a word from being taken for the entry or for a local label.
 func labelName(name string) string {
 	if name == "main" {
 		return "forth_main"
 	}
-	return strings.NewReplacer(".", "dot", "(", "", ")", "").Replace(name)
+	return inLabels.Replace(name)
 }
 
 // entry generates main, which keeps C's convention around the program.

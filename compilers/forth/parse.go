@@ -24,6 +24,7 @@ type parser struct {
 	text      string
 	at        int
 	pos       formulae.Pos // of the latest word
+	previous  string       // the word before it, in lower case
 	inPrelude bool
 
 	visible    map[string]*word
@@ -78,6 +79,7 @@ func (p *parser) interpret(text string) {
 		} else if !p.parsingWord(key) && !p.controlWord(key) && !p.number(name) {
 			panic(p.unknown(name))
 		}
+		p.previous = key
 	}
 }
 
@@ -155,7 +157,7 @@ func (p *parser) compile(w *word) {
 	}
 	w.compiled = w.compiled || p.into != p.main
 	switch {
-	case w.defines && p.into != p.main && (len(p.control) > 0 || slices.ContainsFunc(p.into.code, isExit)):
+	case w.defines && p.into != p.main && (len(p.control) > 0 || p.into.exits):
 		panic(fault(Misplaced, p.pos, "%s defines a word, so it cannot depend on a condition or be in a loop", w.name))
 	case w.isTemplate() || len(w.code) == 1 && !w.recursive && w.pos == 0:
 		p.splice(w)
@@ -163,8 +165,6 @@ func (p *parser) compile(w *word) {
 		p.add(op{kind: opCall, word: w})
 	}
 }
-
-func isExit(o op) bool { return o.kind == opExit }
 
 // splice copies a word's code. In main, it also carries out the defining ops.
 func (p *parser) splice(w *word) {

@@ -84,14 +84,16 @@ func (p *parser) parsingWord(key string) bool {
 
 // comment passes a comment. Just after EXECUTE, one with "--" declares the token's effect.
 func (p *parser) comment() {
-	before := strings.Fields(p.text[max(0, p.at-len("execute    (")):p.at])
 	text, closed := p.until(")")
 	if !closed {
 		panic(fault(Unfinished, p.pos, `this comment has no ")"`))
 	}
 	cells := strings.Fields(text)
 	dash, execute := slices.Index(cells, "--"), p.last(0, opExecute)
-	if dash >= 0 && execute != nil && len(before) > 1 && strings.EqualFold(before[len(before)-2], "execute") {
+	if dash >= 0 && execute != nil && p.previous == "execute" {
+		if len(cells) > maxCells {
+			panic(fault(TooLarge, p.pos, "this effect has more than %d cells", maxCells))
+		}
 		execute.effect, execute.declared = &effect{in: dash, out: len(cells) - dash - 1}, true
 	}
 }
