@@ -35,20 +35,30 @@ func (t *Tree) write(out *strings.Builder, first, margin string) {
 func (t *Tree) LaTeX() string {
 	var out strings.Builder
 	out.WriteString("% \\usepackage{amssymb,ebproof}\n\\begin{prooftree}\n")
-	t.infer(&out)
+	t.infer(&out, widest)
 	out.WriteString("\\end{prooftree}\n")
 	return out.String()
 }
 
-func (t *Tree) infer(out *strings.Builder) {
+// widest is about the most characters side by side that TeX's lengths can measure.
+const widest = 1500
+
+// infer writes a tree, less the premises that find no room, and returns its width.
+func (t *Tree) infer(out *strings.Builder, room int) (width int) {
+	premises := 0
+	for _, premise := range t.Premises {
+		if premises++; width > room {
+			fmt.Fprintf(out, "\\hypo{%s}\n", math(ellipsis))
+			break
+		}
+		width += premise.infer(out, room-width)
+	}
 	if t.Rule == "" {
 		fmt.Fprintf(out, "\\hypo{%s}\n", math(t.Judgment))
-		return
+	} else {
+		fmt.Fprintf(out, "\\infer{%d}[${%s}$]{%s}\n", premises, math(t.Rule), math(t.Judgment))
 	}
-	for _, premise := range t.Premises {
-		premise.infer(out)
-	}
-	fmt.Fprintf(out, "\\infer{%d}[${%s}$]{%s}\n", len(t.Premises), math(t.Rule), math(t.Judgment))
+	return max(width, utf8.RuneCountInString(t.Judgment)) + len(t.Rule)
 }
 
 // math returns text for math mode. Every word is set as text, whatever it spells.
@@ -61,7 +71,9 @@ func math(text string) string {
 		word := text[:len(text)-len(strings.TrimLeftFunc(text, inWord))]
 		if word != "" {
 			out.WriteString(`\textsf{` + strings.ReplaceAll(word, "_", `\_`) + "}")
-			text = text[len(word):]
+			if text = text[len(word):]; strings.HasPrefix(text, " ") && strings.IndexFunc(text, inWord) == 1 {
+				out.WriteString(`\`) // math mode ignores a plain space
+			}
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text)
