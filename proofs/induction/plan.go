@@ -16,25 +16,28 @@ type emission struct {
 	*match
 	made  map[*goal]logic.Line      // the calls that lemmas have given
 	moved map[logic.Line]logic.Line // the lines that lemmas have given back
+	kept  map[logic.Line]int        // how many of the waiting lemmas keep each line
 }
 
 // emit applies the lemmas within a goal, and returns the plan that then proves it.
 // It fails if no order of them leaves each one the cells that it keeps.
 func (m *match) emit(root *goal) (plan logic.Plan, ok bool) {
 	m.settle()
-	e := emission{m, map[*goal]logic.Line{}, map[logic.Line]logic.Line{}}
+	e := emission{m, map[*goal]logic.Line{}, map[logic.Line]logic.Line{}, map[logic.Line]int{}}
 	var waiting []*goal
 	root.walk(func(g *goal) bool {
 		if g.lemma != nil {
 			waiting = append(waiting, g)
+			e.countKept(g, 1)
 		}
 		return true
 	})
 	for len(waiting) > 0 {
-		i := slices.IndexFunc(waiting, func(g *goal) bool { return e.ready(g, waiting) })
+		i := slices.IndexFunc(waiting, e.ready)
 		if i < 0 {
 			return nil, false
 		}
+		e.countKept(waiting[i], -1)
 		e.made[waiting[i]] = e.apply(waiting[i])
 		waiting = slices.Delete(waiting, i, i+1)
 	}
@@ -52,20 +55,25 @@ func (g *goal) walk(visit func(*goal) bool) {
 
 // ready reports whether a lemma has all that it needs, and uses up no line that
 // another keeps.
-func (e emission) ready(g *goal, waiting []*goal) bool {
+func (e emission) ready(g *goal) bool {
 	ready := true
 	g.walk(func(part *goal) bool {
+		e.c.Spend(1)
 		ready = ready && (part == g || part.lemma == nil || e.made[part] != 0)
 		if part.move != nil && !part.kept {
-			ready = ready && !slices.ContainsFunc(waiting, func(other *goal) bool { return other.keeps(part.move.Lines) })
+			ready = ready && !slices.ContainsFunc(part.move.Lines, func(l logic.Line) bool { return e.kept[l] > 0 })
 		}
 		return ready
 	})
 	return ready
 }
 
-func (g *goal) keeps(lines []logic.Line) bool {
-	return slices.ContainsFunc(g.parts, func(part *goal) bool { return part.kept && slices.Contains(lines, part.move.Lines[0]) })
+func (e emission) countKept(g *goal, change int) {
+	for _, part := range g.parts {
+		if part.kept {
+			e.kept[part.move.Lines[0]] += change
+		}
+	}
 }
 
 // apply applies a goal's lemma, and returns the line that it gives.

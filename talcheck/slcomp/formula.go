@@ -163,15 +163,14 @@ func (p *problem) callOf(e expr, name string, args []expr) *formulae.Formula {
 	return formulae.Call(f.Def, terms...)
 }
 
-// maxDistinct bounds the terms of one distinct, which makes a fact of each pair.
-const maxDistinct = 64
+const (
+	maxFacts    = 200_000 // in a problem; distinct makes one of each pair of its terms
+	maxSummands = 1000    // variables in one term
+)
 
 func (p *problem) comparison(e expr, name string, args []expr) meaning {
 	if len(args) < 2 {
 		e.fail(diag.MalformedProblem, "%s needs two terms", name)
-	}
-	if name == "distinct" && len(args) > maxDistinct {
-		e.fail(diag.UnsupportedProblem, "more than %d terms are said to be distinct", maxDistinct)
 	}
 	s := integer
 	if name == "=" || name == "distinct" {
@@ -180,6 +179,9 @@ func (p *problem) comparison(e expr, name string, args []expr) meaning {
 	var terms []formulae.Term
 	var facts []meaning
 	fact := func(a formulae.Term, op formulae.Op, b formulae.Term, not formulae.Op) {
+		if p.facts++; p.facts > maxFacts {
+			e.fail(diag.UnsupportedProblem, "the problem compares more than %d pairs of terms", maxFacts)
+		}
 		facts = append(facts, meaning{formulae.Compare(a, op, b), true, formulae.Compare(b, not, a)})
 	}
 	for i, arg := range args {
@@ -244,6 +246,9 @@ func (p *problem) term(e expr) (formulae.Term, *sort) {
 			t = u.Times(t.Offset)
 		default:
 			e.fail(diag.UnsupportedProblem, "a product of variables is not linear")
+		}
+		if len(t.Sum()) > maxSummands {
+			e.fail(diag.UnsupportedProblem, "this term has more than %d variables", maxSummands)
 		}
 	}
 	return t, integer

@@ -48,12 +48,15 @@ type problem struct {
 	defining   []*formulae.Def       // the predicates whose bodies are being read
 	recurs     bool                  // whether this body calls one of them
 
+	declared, facts int // variables and comparisons so far
+
 	constants        []*formulae.Var
 	asserted, denied []meaning
 }
 
-// translate returns a sequent that is valid just when the last (check-sat) is unsat.
-func translate(text string) formulae.Sequent {
+// translate returns a sequent that is valid just when the last (check-sat) is
+// unsat, and the number of its variables, bound ones included.
+func translate(text string) (sequent formulae.Sequent, variables int) {
 	commands := parse(text)
 	is := func(name string) func(expr) bool {
 		return func(e expr) bool { return len(e.list) > 0 && e.list[0].symbol == name }
@@ -78,7 +81,7 @@ func translate(text string) formulae.Sequent {
 	for _, m := range p.denied {
 		arms = append(arms, m.spatial())
 	}
-	return formulae.Sequent{Vars: p.constants, Left: conjunction(p.asserted).spatial(), Right: formulae.Choice(arms...)}
+	return formulae.Sequent{Vars: p.constants, Left: conjunction(p.asserted).spatial(), Right: formulae.Choice(arms...)}, p.declared
 }
 
 func (p *problem) command(e expr) {
@@ -175,7 +178,7 @@ func (p *problem) newVariable(name, sort expr, index int) variable {
 	if v.sort == integer {
 		v.Init(v.Name, formulae.KindInteger)
 	}
-	v.Index = int32(index)
+	v.Index, p.declared = int32(index), p.declared+1
 	return v
 }
 

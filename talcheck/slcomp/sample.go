@@ -20,24 +20,27 @@ import (
 // a few locations coincide, and has package semantics judge the result.
 type sampler struct {
 	formulae.Sequent
-	random *rand.Rand
-	left   []induction.Arm
-	work   int // the steps that are left
-	effort int // how many more arms this heap may try
-	drawn  int
+	random    *rand.Rand
+	left      []induction.Arm
+	work      int // the steps that are left
+	effort    int // how many more arms this heap may try
+	drawn     int
+	variables int // in the whole problem, which all make a step slower
 }
 
-func newSampler(s formulae.Sequent) *sampler {
-	return &sampler{Sequent: s, random: rand.New(rand.NewPCG(1, 1)), left: induction.Arms(s.Left, formulae.Root)}
+func newSampler(s formulae.Sequent, variables int) *sampler {
+	return &sampler{Sequent: s, variables: variables, random: rand.New(rand.NewPCG(1, 1)), left: induction.Arms(s.Left, formulae.Root)}
 }
 
 // refutes reports whether a heap that it finds in so many more steps satisfies the
 // left side and not the right.
 func (s *sampler) refutes(ctx context.Context, steps int) bool {
-	model := semantics.Model{Dialect: formulae.Plain, Bounds: semantics.Bounds{Steps: evaluationSteps}}
+	evaluationSteps := max(20_000, steps/4)
+	model := semantics.Model{Dialect: formulae.Plain, Bounds: semantics.Bounds{Steps: 1 + evaluationSteps/(1+s.variables/1024)}}
 	for s.work = steps; s.work > 0 && len(s.left) > 0 && ctx.Err() == nil; {
 		state, ok := s.draw()
-		s.work -= 50 + len(s.Vars) + 20*len(state.Memory)
+		size := s.variables + len(state.Memory)
+		s.work -= 50 + len(s.Vars) + 20*len(state.Memory) + size*size/16
 		satisfies := func(f *formulae.Formula) semantics.Verdict {
 			verdict := model.Satisfies(state.Memory, f, semantics.Place{}, state.Valuation)
 			if verdict == semantics.Unknown {
@@ -51,8 +54,6 @@ func (s *sampler) refutes(ctx context.Context, steps int) bool {
 	}
 	return false
 }
-
-const evaluationSteps = 20_000
 
 // A sketch is a heap whose locations and integers are not yet chosen.
 type sketch struct {

@@ -5,6 +5,7 @@ package slcomp
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
@@ -25,6 +26,8 @@ const (
 // All the rounds together take about a second.
 var rounds = [...]struct{ heaps, steps int }{{5_000, 200_000}, {100_000, 2_000_000}, {1_000_000, 4_000_000}}
 
+const plainSteps = 8_000_000
+
 // Solve decides a problem in the SMT-LIB format. If the answer is Unknown, one
 // diagnostic says why, unless ctx is done.
 func Solve(ctx context.Context, source *diag.Source) (answer Answer, diagnostics []diag.Diagnostic) {
@@ -38,8 +41,11 @@ func Solve(ctx context.Context, source *diag.Source) (answer Answer, diagnostics
 			panic(r)
 		}
 	}()
-	sequent := translate(source.Text)
-	heaps, searching := newSampler(sequent), true
+	if binary := source.NotText(); binary != nil {
+		return Unknown, binary
+	}
+	sequent, variables := translate(source.Text)
+	heaps, searching := newSampler(sequent, variables), true
 	for _, round := range rounds {
 		if heaps.refutes(ctx, round.heaps) {
 			return Sat, nil
@@ -49,16 +55,26 @@ func Solve(ctx context.Context, source *diag.Source) (answer Answer, diagnostics
 		}
 		if searching {
 			var theorem *logic.Theorem
-			if theorem, searching = prove(sequent, round.steps); theorem != nil {
+			if theorem, searching = prove(sequent, round.steps, (*proofs.Prover).ProveByInduction); theorem != nil {
 				return Unsat, nil
 			}
+		}
+	}
+	// The checker's own search copes with more cells than the one by induction.
+	if !hasCalls(sequent.Left) && !hasCalls(sequent.Right) {
+		if theorem, _ := prove(sequent, plainSteps, (*proofs.Prover).Prove); theorem != nil {
+			return Unsat, nil
 		}
 	}
 	return Unknown, []diag.Diagnostic{{Code: diag.NotProved, Message: "the entailment was neither proved nor refuted"}}
 }
 
+func hasCalls(f *formulae.Formula) bool {
+	return f.Op == formulae.OpCall || slices.ContainsFunc(f.Parts, hasCalls)
+}
+
 // prove returns the sequent as a theorem, or else reports whether more steps might help.
-func prove(sequent formulae.Sequent, steps int) (theorem *logic.Theorem, tired bool) {
+func prove(sequent formulae.Sequent, steps int, search func(*proofs.Prover) bool) (theorem *logic.Theorem, tired bool) {
 	defer func() {
 		if r := recover(); r != nil {
 			if tired = is(r, logic.ErrFuel); !tired {
@@ -68,7 +84,7 @@ func prove(sequent formulae.Sequent, steps int) (theorem *logic.Theorem, tired b
 	}()
 	theorem = logic.Prove(formulae.Plain, sequent, func(c *logic.Context) {
 		c.Fuel = steps
-		proofs.New(c).ProveByInduction()
+		search(proofs.New(c))
 		tired = c.Fuel < steps-steps/16
 	})
 	return theorem, tired

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/talcheck/tal/proofs"
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
@@ -112,6 +113,8 @@ func TestScripts(t *testing.T) {
 		{two + "(assert (sep (not (pto a b)) true)) (check-sat)", Unknown, diag.UnsupportedProblem},
 		{two + "(push 1) (assert false) (pop 1) (check-sat)", Unknown, diag.UnsupportedProblem},
 		{"(assert (< 9223372036854775807 (+ 9223372036854775807 1))) (check-sat)", Unknown, diag.HugeConstant},
+		{"\x7fELF\x00", Unknown, diag.NotText},
+		{two + "(assert (distinct" + strings.Repeat(" a", 1000) + ")) (check-sat)", Unknown, diag.UnsupportedProblem},
 		{"", Unknown, diag.MalformedProblem},
 		{"(check-sat", Unknown, diag.MalformedProblem},
 		{"(check-sat))", Unknown, diag.MalformedProblem},
@@ -140,9 +143,9 @@ func TestNoProblemIsBothProvedAndRefuted(t *testing.T) {
 		middle, end := pick("b", "b", "b", "c"), pick("c", "c", "a", "NIL")
 		left := fmt.Sprintf("(sep (%s a b) (%s %s %s))", kind(), kind(), middle, end)
 		right := fmt.Sprintf("(%s a %s)", kind(), end)
-		sequent := translate(entailment(left, right))
-		theorem, _ := prove(sequent, 50_000)
-		switch found := newSampler(sequent).refutes(t.Context(), 20_000); {
+		sequent, variables := translate(entailment(left, right))
+		theorem, _ := prove(sequent, 50_000, (*proofs.Prover).ProveByInduction)
+		switch found := newSampler(sequent, variables).refutes(t.Context(), 20_000); {
 		case theorem != nil && found:
 			t.Errorf("%s |- %s is proved and refuted", left, right)
 		case theorem != nil:
@@ -191,4 +194,17 @@ func FuzzSolve(f *testing.F) {
 			t.Errorf("the answer is %s, with %d diagnostics", answer, len(diagnostics))
 		}
 	})
+}
+
+func TestAThousandCells(t *testing.T) {
+	head, cells := "(declare-sort A 0) (declare-heap (A A))", []string{}
+	for i := range 1000 {
+		head, cells = head+fmt.Sprintf("(declare-const x%d A)", i), append(cells, fmt.Sprintf("(pto x%d x%d)", i, i/2))
+	}
+	for lost, want := range []Answer{Unsat, Sat} {
+		text := fmt.Sprintf("%s (assert (sep %s)) (assert (not (sep %s))) (check-sat)", head, strings.Join(cells, " "), strings.Join(cells[lost:], " "))
+		if got, _ := solve(t, text); got != want {
+			t.Errorf("with %d lost: got %s, want %s", lost, got, want)
+		}
+	}
 }
