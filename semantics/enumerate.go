@@ -45,6 +45,9 @@ func (model Model) Sample(vars []*formulae.Var, f *formulae.Formula, random *ran
 	return func(yield func(State, Verdict) bool) { model.search().states(vars, f, wander(random), yield) }
 }
 
+// costOfFailure is how many tries a candidate counts for if it is too large to make or judge.
+const costOfFailure = 50
+
 func (s *search) states(vars []*formulae.Var, f *formulae.Formula, choosers iter.Seq[chooser], yield func(State, Verdict) bool) {
 	for ; f.Op == formulae.OpExists; f = f.Body() {
 		vars = slices.Concat(vars, f.Vars)
@@ -53,7 +56,10 @@ func (s *search) states(vars []*formulae.Var, f *formulae.Formula, choosers iter
 	gen.opaque = true
 	tries, seen := s.Bounds.Tries, map[string]bool{}
 	for c := range choosers {
-		if tries--; tries < 0 {
+		if tries--; s.steps < 0 { // the last try ran out of steps
+			tries -= costOfFailure
+		}
+		if tries < 0 {
 			return
 		}
 		m, ok := gen.propose(c)
@@ -75,12 +81,13 @@ func (s *search) states(vars []*formulae.Var, f *formulae.Formula, choosers iter
 	}
 }
 
-// key tells states apart, also by the annotations of labels that are drawn alike.
+// key tells states apart, also by the annotations of labels that are drawn
+// alike. A choice among annotations is made anew each time, so it tells nothing.
 func (s State) key() string {
 	key := s.String()
 	for _, span := range s.Memory {
-		if label := span.Value.Label; label != nil && label.Annotation != nil {
-			key += fmt.Sprint(label.Annotation.Formula.Pos)
+		if label := span.Value.Label; label != nil && label.Annotation != nil && label.Annotation.Formula.Op != formulae.OpChoice {
+			key += fmt.Sprintf("%p", label.Annotation.Formula)
 		}
 	}
 	return key

@@ -9,6 +9,7 @@ import (
 // fill gives the slots their values, and the variables of kinds T and F their
 // meanings. Where slots overlap, the one that says most decides.
 func (gen *generator) fill() (m Memory) {
+	gen.spendMany(len(gen.slots) * len(gen.slots) / 2 / spansPerStep)
 	var labels []func()
 	for strictness := range 4 {
 		for _, s := range gen.slots {

@@ -105,17 +105,18 @@ func (s *search) fits(g goal, m Memory) Verdict {
 
 // dead returns the dead regions of m, with their cells.
 func (s *search) dead(m Memory) (dead Memory) {
+	ended := map[Name]bool{}
 	for _, status := range m {
-		if status.Value.Kind != IsDead || status.Start.Depth() != 1 || status.Start.Atom.Register != 0 {
-			continue
-		}
-		dead = append(dead, status)
-		for _, span := range m {
-			if span.Start.Inside(status.Start) {
-				dead = append(dead, span)
-			}
+		if status.Value.Kind == IsDead && status.Start.Depth() == 1 && status.Start.Atom.Register == 0 {
+			ended[status.Start.Name] = true
 		}
 	}
+	for i := 0; i < len(m) && len(ended) > 0; i++ {
+		if ended[m[i].Start.prefix(1).Name] && (m[i].Value.Kind == IsDead || m[i].Start.Depth() > 1) {
+			dead = append(dead, m[i])
+		}
+	}
+	s.spendMany(len(m) * len(dead) / spansPerStep)
 	return dead
 }
 
@@ -175,11 +176,16 @@ func (s *search) within(steps int, answer func() Verdict) (v Verdict) {
 	return answer()
 }
 
-func (s *search) spend() {
-	if s.steps--; s.steps < 0 {
+func (s *search) spend() { s.spendMany(1) }
+
+func (s *search) spendMany(steps int) {
+	if s.steps -= steps; s.steps < 0 {
 		panic(giveUp{})
 	}
 }
+
+// spansPerStep is how many spans can be looked at in the time of one step.
+const spansPerStep = 512
 
 // unfold returns the body of the definition that g calls.
 func (s *search) unfold(g goal) goal {

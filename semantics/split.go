@@ -33,6 +33,13 @@ func (s *search) separate(goals []goal, o offer, taken Memory, k continuation) V
 	first, rest := s.surest(goals)
 	return s.match(first, offer{o.Memory, o.all && len(rest) == 0}, func(m Memory) Verdict {
 		// Only one way of going on is tried at a time, so they may share taken's array.
+		if len(rest) == 0 {
+			return o.give(m, func(Memory) Verdict { return k(append(taken, m...)) })
+		}
+		if len(m) == 0 {
+			return s.separate(rest, o, taken, k)
+		}
+		s.spendMany((len(o.Memory)*(8+len(m)) + 8*len(rest)) / spansPerStep)
 		return s.separate(rest, offer{o.Without(m), o.all}, append(taken, m...), k)
 	})
 }
@@ -43,10 +50,12 @@ func (s *search) adjoin(goals []goal, taken []*Memory, o offer, k continuation) 
 	next, left, least := -1, 0, anything+1
 	for i, g := range goals {
 		if taken[i] == nil {
+			if left++; least == determined {
+				continue
+			}
 			if f := s.freedom(g); f < least {
 				next, least = i, f
 			}
-			left++
 		}
 	}
 	if left == 0 {
@@ -62,7 +71,8 @@ func (s *search) adjoin(goals []goal, taken []*Memory, o offer, k continuation) 
 		return o.give(nil, func(Memory) Verdict { return k(whole) })
 	}
 	share := offer{o.Memory, o.all && left == 1}
-	if !share.all {
+	if s.spendMany(8 * (len(goals) + len(o.Memory)) / spansPerStep); !share.all && least != determined {
+		s.spendMany(len(goals) * len(o.Memory) / spansPerStep)
 		share.Memory = between(o.Memory, taken[:next], taken[next+1:])
 	}
 	return s.match(anchor(goals[next], taken, next), share, func(m Memory) Verdict {
@@ -126,7 +136,7 @@ func (s *search) anyPart(m Memory, k continuation) Verdict {
 	pieces, complete := s.pieces(m)
 	var leaveOut func(n, from int, part Memory) Verdict
 	leaveOut = func(n, from int, part Memory) (v Verdict) {
-		if s.spend(); n == 0 {
+		if s.spendMany(1 + 8*len(part)/spansPerStep); n == 0 {
 			return k(part)
 		}
 		for i := from; i+n <= len(pieces) && v != Yes; i++ {
@@ -188,6 +198,7 @@ func (s *search) surest(goals []goal) (goal, []goal) {
 		if f := s.freedom(goals[i]); f < least {
 			best, least = i, f
 		}
+		s.spendMany(i / spansPerStep)
 	}
 	if best == 0 {
 		return goals[0], goals[1:]

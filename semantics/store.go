@@ -173,6 +173,10 @@ type object struct {
 	start, region Place
 }
 
+// maxAlike is how many objects of one shape a recursive type gets. Then it is made
+// cyclic, as one that has no finite values must be.
+const maxAlike = 4
+
 // layRef adds a pointer to a new object, or to an earlier one that may fit.
 func (gen *generator) layRef(g goal) bool {
 	gen.partial = true
@@ -181,8 +185,12 @@ func (gen *generator) layRef(g goal) bool {
 	earlier := slices.DeleteFunc(slices.Clone(gen.objects), func(o object) bool {
 		return !o.region.Equal(region) || !slices.EqualFunc(o.ref.Parts, g.Parts, func(a, b *formulae.Formula) bool { return a.Op == b.Op })
 	})
-	if i := gen.choose(len(earlier) + 1); i > 0 {
-		return gen.add(Cell(gen.Dialect, g.at, Pointer(earlier[i-1].start)), goal{})
+	fresh := 1
+	if g.unfolded > 1 && len(earlier) >= maxAlike {
+		fresh = 0
+	}
+	if i := gen.choose(len(earlier) + fresh); i >= fresh {
+		return gen.add(Cell(gen.Dialect, g.at, Pointer(earlier[i-fresh].start)), goal{})
 	}
 	start := Path(gen.fresh())
 	if gen.Dialect.Word == 1 { // otherwise memory is flat

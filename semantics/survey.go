@@ -29,6 +29,7 @@ type survey struct {
 const maxRadius = 256
 
 func (s *search) survey(g goal, m Memory) *survey {
+	s.spendMany(len(m) + 8*len(m)*len(m)/spansPerStep)
 	sv := &survey{search: s}
 	sv.addGoal(g)
 	sv.addMemory(m)

@@ -12,6 +12,10 @@ type Usage struct {
 // Usage returns what m has done with regions so far.
 func (m *Machine) Usage() Usage { return m.usage }
 
+// Size returns the number of pages and areas that m has. [Machine.Memory] takes
+// time in proportion to it.
+func (m *Machine) Size() int { return len(m.pages) + len(m.areas) }
+
 func (m *Machine) countCells(r *region, n int64) {
 	r.cells += n
 	m.usage.Cells += n

@@ -48,8 +48,8 @@ type sample struct {
 	verdict semantics.Verdict
 }
 
-func newExplorer(program *machine.Program, l limits, accepted bool) *explorer {
-	e := &explorer{program: program, limits: l, reached: map[formulae.Pos]bool{}, steered: map[site]int{}, met: map[site]bool{}}
+func newExplorer(program *machine.Program, statics semantics.Memory, l limits, accepted bool) *explorer {
+	e := &explorer{program: program, statics: statics, limits: l, reached: map[formulae.Pos]bool{}, steered: map[site]int{}, met: map[site]bool{}}
 	e.model = semantics.Model{Dialect: program.Set.Dialect, Program: program, Bounds: semantics.Bounds{Steps: 4000, Depth: 1}}
 	// A return address has no annotation. It is judged by running on from it.
 	e.model.Code = func(label semantics.Label, _ semantics.Closure) semantics.Verdict {
@@ -58,7 +58,6 @@ func newExplorer(program *machine.Program, l limits, accepted bool) *explorer {
 		}
 		return semantics.Unknown
 	}
-	e.statics = interp.Constants(program)
 	if accepted {
 		e.samples = map[point][]*sample{}
 	}
@@ -206,7 +205,7 @@ func (t *trail) share(pointer semantics.Value, fields []*formulae.Formula) {
 
 // memory returns what formulae describe, unless it is too large to compare with one.
 func (t *trail) memory() (m semantics.Memory, ok bool) {
-	if len(t.store) > largest {
+	if len(t.store) > largest || t.run.cpu.Size() > 8*largest+len(t.statics) {
 		return nil, false
 	}
 	if m = t.run.cpu.Memory(); len(m) > largest {
@@ -268,6 +267,8 @@ func (t *trail) sample(at point, pos formulae.Pos) {
 		if memory, ok := t.memory(); ok {
 			t.samples[at] = append(t.samples[at], &sample{finding: t.here(falsehood, pos), memory: memory, store: t.store})
 			t.checkStore(pos)
+		} else {
+			t.typed = false
 		}
 	}
 }

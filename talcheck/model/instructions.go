@@ -116,7 +116,7 @@ func (s *subject) stage(setting setting, depth int) *stage {
 	if program == nil {
 		panic(fmt.Sprint(setting.name, faults))
 	}
-	st, e := &stage{setting: setting, program: program}, newExplorer(program.Program, limits{}, false)
+	st, e := &stage{setting: setting, program: program}, newExplorer(program.Program, nil, limits{}, false)
 	e.model.Bounds.Tries, e.model.Integers = 600*depth, append([]int64{8, 32, 64, 256}, edges...)
 	for state, verdict := range e.model.Sample(nil, program.Blocks[0].Type.Body(), rand.New(rand.NewPCG(1, 1))) {
 		if verdict == semantics.Yes && e.possible(state.Memory) {
@@ -158,7 +158,7 @@ func (s *subject) try(ctx context.Context, st *stage, code string, turn, runs in
 	}
 	first.Code = append(list, first.Code[1:]...)
 
-	e := newExplorer(&program, limits{steps: 100, jumps: 2, samples: runs, skipped: len(list)}, true)
+	e := newExplorer(&program, nil, limits{steps: 100, jumps: 2, samples: runs, skipped: len(list)}, true)
 	if !e.confirm(0, nil) {
 		row.Refused++
 		return nil

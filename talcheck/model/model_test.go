@@ -5,12 +5,19 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"testing"
 
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
 )
+
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800) // as the command does: the search keeps little and allocates much
+	debug.SetMemoryLimit(1 << 30)
+	m.Run()
+}
 
 func check(t *testing.T, text string, options Options) Report {
 	t.Helper()

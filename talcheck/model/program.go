@@ -8,6 +8,7 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics"
+	"github.com/talcheck/tal/semantics/interp"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -67,9 +68,10 @@ func Program(ctx context.Context, p *talcheck.Program, options Options) (Report,
 	each.runs = cmp.Or(options.Runs, each.runs)
 	each.samples = min(depth*max(2400/max(p.Instructions(), 1), 8), each.runs/4+1)
 
+	statics := interp.Constants(p.Program)
 	explorers := make([]*explorer, 1+len(labels)) // the first is for the initial layout
 	err = options.each(ctx, len(explorers), func(i int) bool {
-		e := newExplorer(p.Program, each, report.Accepted)
+		e := newExplorer(p.Program, statics, each, report.Accepted)
 		if explorers[i] = e; i > 0 {
 			if e.explore(ctx, labels[i-1]); report.Accepted {
 				e.confirm(labels[i-1], theorems)

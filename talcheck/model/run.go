@@ -51,7 +51,10 @@ type site struct {
 	nth int
 }
 
-const maxTests = 32
+const (
+	maxTests  = 32
+	maxMemory = 128 << 20 // of one run
+)
 
 func begin(program *machine.Program, s start, steps int64) *run {
 	r := &run{start: s, guard: program.Set.Dialect.Guard}
@@ -61,7 +64,7 @@ func begin(program *machine.Program, s start, steps int64) *run {
 		r.Machine = m
 		program.Set.Step(r, in)
 	}
-	if options := (interp.Options{Steps: steps, Reserve: s.reserve, Constants: s.Constants}); s.initial {
+	if options := (interp.Options{Steps: steps, Memory: maxMemory, Reserve: s.reserve, Constants: s.Constants}); s.initial {
 		r.cpu = interp.Start(&watched, options)
 		r.Memory = r.cpu.Memory()
 	} else {
