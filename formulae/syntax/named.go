@@ -25,12 +25,13 @@ func isReserve(name string) bool { return name == "more<" || name == "more>" }
 // named resolves a keyword, a variable or a call.
 func (r *resolver) named(a atom) *formulae.Formula {
 	name, scope := a.value, r.Scope
+	if constant, ok := constants[name]; ok {
+		r.notes.note(a.token, FormulaName, nil, nil)
+		return r.constant(a, constant)
+	}
 	v := r.variable(name, false)
 	if r.notes != nil {
 		r.notes.note(a.token, FormulaName, v, r.defs[name])
-	}
-	if constant, ok := constants[name]; ok {
-		return r.constant(a, constant)
 	}
 	if v != nil && a.call == nil {
 		return formulae.Variable(v)

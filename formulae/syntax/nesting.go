@@ -83,9 +83,9 @@ func (p *parser) nest(text Text) []token {
 			} else if len(outer) == 0 {
 				return tokens.finish(here.first)
 			}
-			opening := &tokens.unfinished[here.first-1]
-			checkPair(opening, t)
-			opening.inside = tokens.finish(here.first)
+			checkPair(&tokens.unfinished[here.first-1], t)
+			inside := tokens.finish(here.first)
+			tokens.unfinished[here.first-1].inside = inside
 			outer, here = outer[:len(outer)-1], outer[len(outer)-1]
 		case defKeyword:
 			if len(outer) == 0 {

@@ -18,11 +18,12 @@ func (p *pile[T]) add() *T {
 }
 
 // finish takes the items from first on as a list, which is good until reset.
+// The other unfinished items may move.
 func (p *pile[T]) finish(first int) []T {
 	const largestBlock = 2048
 	list := p.unfinished[first:]
-	if first == 0 && len(list) > largestBlock {
-		p.unfinished = nil
+	if len(list) > max(first, largestBlock) { // it is cheaper to move the rest
+		p.unfinished = slices.Clone(p.unfinished[:first])
 		return list
 	}
 	if len(list) > cap(p.finished)-len(p.finished) {

@@ -29,11 +29,14 @@ const (
 	brace
 	bracket
 	quote
+	wide // part of a character outside ASCII
 )
 
 var classes = func() (table [256]uint8) {
 	for b := range table {
-		if b >= utf8.RuneSelf || isLabelPart(rune(b)) {
+		if b >= utf8.RuneSelf {
+			table[b] = wide
+		} else if isLabelPart(rune(b)) {
 			table[b] = wordPart
 		}
 	}
@@ -57,11 +60,25 @@ func isLabel(word string) bool {
 	return word != "" && word != "."
 }
 
+// skip passes blanks, or the parts of a word. Every wide character is one or the other.
 func skip(text string, i int, class uint8) int {
 	for i < len(text) && classes[text[i]] == class {
 		i++
 	}
+	if i < len(text) && classes[text[i]] == wide {
+		return len(text) - len(strings.TrimLeftFunc(text[i:], func(r rune) bool { return classOf(r) == class }))
+	}
 	return i
+}
+
+func classOf(r rune) uint8 {
+	switch {
+	case r < utf8.RuneSelf:
+		return classes[r]
+	case unicode.IsSpace(r): // such as the no-break one, in text pasted from a page
+		return blank
+	}
+	return wordPart
 }
 
 func skipBlanks(text string, i int) int { return skip(text, i, blank) }
@@ -102,8 +119,8 @@ func statementAt(text string, start int) span {
 
 // trimmed returns a stretch of a line without its last blanks.
 func trimmed(text string, start, end int) span {
-	for end > start && classes[text[end-1]] == blank {
-		end--
+	if end > start && classes[text[end-1]]&(blank|wide) != 0 {
+		end = start + len(strings.TrimRightFunc(text[start:end], unicode.IsSpace))
 	}
 	return between(start, end)
 }

@@ -82,6 +82,30 @@ end: jmp end`
 	}
 }
 
+func TestSpacesOfAnyKind(t *testing.T) {
+	const text = `machine x86
+import lists , trees
+export f , d
+data d = int( 1 )
+def c( x:N ) = exists y:N .
+  x[ int ]
+proc f forall p:N .
+  requires { c( p ) }
+  unfold c( p )
+  mov rax , [ rdi + 8 ]
+  jmp .x with i = 1
+.x : forall i:I . { top }
+  ud2
+end
+`
+	want := outline(read(t, text))
+	for _, space := range []string{"\t", "\u00a0", " \u2003"} {
+		if diff := cmp.Diff(want, outline(read(t, strings.NewReplacer(" ", space, "\n", space+"\n").Replace(text)))); diff != "" {
+			t.Errorf("with %q:\n%s", space, diff)
+		}
+	}
+}
+
 func TestProcs(t *testing.T) {
 	p := read(t, `machine x86
 before: nop
@@ -148,6 +172,14 @@ func TestRestatedDefinition(t *testing.T) {
 	p := read(t, "machine minikam\ndef region(s:N) = exists b:N. s[live * next[S(s.b)] * (b[_] :: more>)]\nf: forall r:N. { region(r) }")
 	if len(p.Defs) != 0 || p.Blocks[0].Type.Body().Body().Parts[0].Def != p.Set.Regions.Region {
 		t.Error("region is not the machine's own")
+	}
+}
+
+func TestLargeTable(t *testing.T) {
+	const n = 1 << 20
+	values := read(t, "machine x86\nconst d = int("+strings.Repeat("7,", n)+"-0x10)").Blocks[0].Data.Pieces[0].Values
+	if len(values) != n+1 || values[0] != 7 || values[n] != -16 {
+		t.Errorf("got %d values", len(values))
 	}
 }
 
@@ -232,6 +264,7 @@ func TestErrors(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
+	const overflowing = "machine x86\ndef d(i:I) = rax[S(0x4000000000000000*i)] | emp\n"
 	for _, c := range []struct {
 		ctx   context.Context
 		text  string
@@ -242,10 +275,17 @@ func TestRefusals(t *testing.T) {
 		{t.Context(), "machine x86\n\x00", diag.NotText, 1},
 		{t.Context(), "machine x86\nf: {" + strings.Repeat("(", 1<<20), diag.TooDeep, 1},
 		{t.Context(), "machine x86\nf:\n" + strings.Repeat("jmp g\nwhat\n", 1000), diag.UnknownLabel, MaxErrors + 1},
+		{t.Context(), "machine x86\nf: {" + strings.Repeat("int|", syntax.MaxTokens/2) + "int}", diag.TooLarge, 1},
+		{t.Context(), "machine x86\nproc f" + strings.Repeat(" stack {0}", 130_000) + "\nend", diag.TooLarge, 1},
+		{t.Context(), "machine x86\nf: {top}\nmov rax, 1" + strings.Repeat(" x", 1<<20), diag.BadOperands, 1},
+		{t.Context(), "machine x86\nconst d = u8(" + strings.Repeat(`"\`, 1<<20) + ")", diag.Syntax, 1},
+		{t.Context(), "machine x86\nconst d = int(" + strings.Repeat("1", 1<<20) + ")", diag.TooLarge, 1},
+		{t.Context(), overflowing + "proc f forall i:I. requires { d(2*i) }\nend", diag.TooLarge, 1},
+		{t.Context(), overflowing + "f: forall i:I. { d(2*i) }", diag.TooLarge, 1},
 		{stopped, "machine x86\nf: { top }", diag.TooLarge, 1},
 	} {
 		program, errs := Read(c.ctx, diag.NewSource("test.tal", []byte(c.text)))
-		if program != nil || len(errs) != c.count || errs[0].Code != c.code {
+		if program != nil || len(errs) != c.count || errs[0].Code != c.code || len(errs[0].Message) > 200 {
 			t.Errorf("%.30q: got %v", c.text, errs)
 		}
 	}
@@ -261,11 +301,15 @@ func FuzzRead(f *testing.F) {
 		f.Add(data)
 	}
 	f.Add([]byte("machine x86\ndef c(x:N) = x[_]\nproc a\nfold c(l)\njmp .x with i = 1\n.x: forall i:I. { l[return] }\nassert { f }\nend"))
+	f.Add([]byte("machine x86\nimport lists\nexport d\ndata d = more<(8) :: u8(\"a;\\x00\", -0) :: array(2, int)\nextern g: { d[_] }\nforeign proc h stack { 8 }"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		src := diag.NewSource("fuzz.tal", data)
 		program, errs := Read(t.Context(), src)
 		if (program == nil) == (diag.Status(errs) == diag.Accepted) {
 			t.Fatalf("program %v with errors %v", program, errs)
+		}
+		if _, again := Outline(t.Context(), src); len(again) != len(errs) {
+			t.Fatalf("the errors %v are outlined as %v", errs, again)
 		}
 		if program == nil {
 			diag.Render(new(strings.Builder), src, errs)
