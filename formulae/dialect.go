@@ -36,3 +36,16 @@ func (d *Dialect) Width(cell *Formula) int64 {
 	}
 	return d.Word
 }
+
+// Consecutive reports whether formulae are cells that are written one after
+// another, as those of l[τ1, τ2, ...] are.
+func (d *Dialect) Consecutive(parts []*Formula) bool {
+	var next Term
+	for i, part := range parts {
+		if part.Op != OpIn || i > 0 && part.Term != next || part.Body().Width == 0 && !part.Body().IsType() {
+			return false
+		}
+		next = part.Term.Plus(d.Width(part.Body()))
+	}
+	return true
+}

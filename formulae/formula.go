@@ -229,7 +229,9 @@ func wrap(op Op, t Term, part *Formula) *Formula {
 func (f *Formula) Body() *Formula { return f.Parts[0] }
 
 // IsType reports whether f says something of one cell's value and owns nothing else.
-func (f *Formula) IsType() bool {
+func (f *Formula) IsType() bool { return f.Op-OpAny <= OpRef-OpAny || f.standsForType() }
+
+func (f *Formula) standsForType() bool {
 	switch f.Op {
 	case OpVariable:
 		return f.Term.Head().Kind == KindType
@@ -238,19 +240,23 @@ func (f *Formula) IsType() bool {
 	case OpChoice, OpWith, OpExists:
 		return !slices.ContainsFunc(f.Parts, func(part *Formula) bool { return !part.IsType() })
 	}
-	return OpAny <= f.Op && f.Op <= OpRef
+	return false
 }
 
 // IsFact reports whether f is one of the facts that are written in brackets.
 func (f *Formula) IsFact() bool { return OpEqual <= f.Op && f.Op <= OpLends }
 
 // Unfold returns the body of the definition that f calls, given f's arguments.
-func (f *Formula) Unfold() *Formula {
-	args := make([]Arg, len(f.Parts))
-	for i, part := range f.Parts {
-		args[i] = part.Arg()
-	}
-	return f.Def.Body.Substitute(f.Def.Params, args)
+func (f *Formula) Unfold() *Formula { return (*Arena)(nil).Unfold(f) }
+
+// Unfold is [Formula.Unfold], with the new trees in the arena.
+func (a *Arena) Unfold(call *Formula) *Formula {
+	return a.Apply(call.Def.Body, func(v *Var) (Arg, bool) {
+		if i := IndexOf(call.Def.Params, v); i >= 0 {
+			return call.Parts[i].Arg(), true
+		}
+		return Arg{}, false
+	})
 }
 
 // Instantiate returns the body of a binder, with args for its variables.

@@ -41,75 +41,55 @@ func IndexOf(vars []*Var, v *Var) int {
 	return slices.Index(vars, v)
 }
 
-// A Substitution says what the variables that it replaces stand for.
+// A Substitution says what the variables that it replaces stand for. It is not
+// asked about constants.
 type Substitution func(*Var) (arg Arg, replaced bool)
+
+// A Binding gives variables their arguments.
+type Binding struct {
+	Vars []*Var
+	Args []Arg
+}
+
+// Lookup is the binding's Substitution.
+func (b *Binding) Lookup(v *Var) (Arg, bool) {
+	if i := IndexOf(b.Vars, v); i >= 0 {
+		return b.Args[i], true
+	}
+	return Arg{}, false
+}
 
 // Substitute returns f with args for vars, all at once.
 func (f *Formula) Substitute(vars []*Var, args []Arg) *Formula {
-	return f.Apply(func(v *Var) (Arg, bool) {
-		if i := IndexOf(vars, v); i >= 0 {
-			return args[i], true
-		}
-		return Arg{}, false
-	})
+	return f.Apply((&Binding{vars, args}).Lookup)
 }
 
 // Apply returns f under s. Every binder gets new variables, so that none can
 // capture; parts that do not change are shared.
-func (f *Formula) Apply(s Substitution) *Formula { return (&renaming{s: s}).formula(f) }
+func (f *Formula) Apply(s Substitution) *Formula { return (*Arena)(nil).Apply(f, s) }
 
-// Apply returns t under s.
-func (t Term) Apply(s Substitution) Term { return (&renaming{s: s}).term(t) }
-
-// A renaming is a substitution, extended to the binders that it has passed.
-type renaming struct {
-	s       Substitution
-	binders []renamed
-}
-
-type renamed struct{ from, to []*Var }
-
-func (r *renaming) lookup(v *Var) (Arg, bool) {
-	if v.Constant {
-		return Arg{}, false
-	}
-	for _, binder := range slices.Backward(r.binders) {
-		if i := IndexOf(binder.from, v); i >= 0 {
-			return binder.to[i].Arg(), true
-		}
-	}
-	return r.s(v)
-}
-
-func (r *renaming) formula(f *Formula) *Formula {
+// Apply is [Formula.Apply], with the new trees in the arena.
+func (a *Arena) Apply(f *Formula, s Substitution) *Formula {
 	switch {
 	case f.Term.Base == nil && f.Parts == nil:
 		return f
 	case f.Op == OpVariable:
-		if arg, ok := r.lookup(f.Term.Base.Head); ok {
+		if arg, ok := s(f.Term.Base.Head); ok {
 			return arg.Formula
 		}
 		return f
 	case f.Vars != nil:
-		vars := make([]*Var, len(f.Vars))
-		for i, v := range f.Vars {
-			vars[i] = NewVar(v.Name, v.Kind)
-			vars[i].Index = int32(i)
-		}
-		r.binders = append(r.binders, renamed{f.Vars, vars})
-		body := r.formula(f.Body())
-		r.binders = r.binders[:len(r.binders)-1]
-		return bind(f.Op, vars, body)
+		return a.rename(f, s)
 	}
 	g := f // until something changes
-	if term := r.term(f.Term); term != f.Term {
-		g = f.clone()
+	if term := f.Term.Apply(s); term != f.Term {
+		g = a.clone(f)
 		g.Term = term
 	}
 	for i, part := range f.Parts {
-		if changed := r.formula(part); changed != part {
+		if changed := a.Apply(part, s); changed != part {
 			if g == f {
-				g = f.clone()
+				g = a.clone(f)
 			}
 			g.Parts[i] = changed
 		}
@@ -117,24 +97,47 @@ func (r *renaming) formula(f *Formula) *Formula {
 	return g
 }
 
-func (f *Formula) clone() *Formula {
-	if len(f.Parts) == 1 && f.Def == nil {
-		return wrap(f.Op, f.Term, f.Body())
+// rename is Apply for a binder.
+func (a *Arena) rename(f *Formula, s Substitution) *Formula {
+	vars := make([]*Var, len(f.Vars))
+	for i, v := range f.Vars {
+		vars[i] = a.NewVar(v.Name, v.Kind)
+		vars[i].Index = int32(i)
 	}
-	g := *f
-	g.Parts = slices.Clone(f.Parts)
-	return &g
+	body := a.Apply(f.Body(), func(v *Var) (Arg, bool) {
+		if i := IndexOf(f.Vars, v); i >= 0 {
+			return vars[i].Arg(), true
+		}
+		return s(v)
+	})
+	return bind(f.Op, vars, body)
 }
 
-func (r *renaming) term(t Term) Term {
-	b := t.Base
-	if b == nil || t.IsAtom() {
+func (a *Arena) clone(f *Formula) *Formula {
+	g := a.Like(f)
+	g.Parts = append(g.Parts, f.Parts...)
+	return g
+}
+
+// Apply returns t under s.
+func (t Term) Apply(s Substitution) Term {
+	switch b := t.Base; {
+	case b == nil || t.IsAtom():
+		return t
+	case b.Head != nil && b == &b.Head.base: // most terms are one variable
+		if arg, ok := s(b.Head); ok {
+			return arg.Term.Plus(t.Offset)
+		}
 		return t
 	}
-	result := t
+	return t.applyToParts(s)
+}
+
+func (t Term) applyToParts(s Substitution) Term {
+	b, result := t.Base, t
 	var sum *Base
 	for _, m := range b.Sum {
-		arg, ok := r.lookup(m.Var)
+		arg, ok := s(m.Var)
 		if !ok {
 			continue
 		}
@@ -153,18 +156,36 @@ func (r *renaming) term(t Term) Term {
 	if b.Head == nil {
 		return result
 	}
-	head, replaced := r.lookup(b.Head)
-	parent := t.Parent()
-	if b.Parent != nil {
-		parent = r.term(parent)
+	parent := t.Parent().Apply(s)
+	if !b.Head.Constant {
+		if head, replaced := s(b.Head); replaced {
+			return parent.Child(head.Term.Add(result.Displacement()))
+		}
 	}
-	switch {
-	case replaced:
-		return parent.Child(head.Term.Add(result.Displacement()))
-	case parent != t.Parent():
+	if parent != t.Parent() {
 		return parent.Child(result.Last())
 	}
 	return result
+}
+
+// Gives reports whether f under s plainly is g, without making it. Then f has no
+// binder, and what stands for a formula variable is just what g has there.
+func (s Substitution) Gives(f, g *Formula) bool {
+	if f.Op == OpVariable {
+		if arg, ok := s(f.Term.Base.Head); ok {
+			f = arg.Formula
+		}
+		return f == g || f.Op == OpVariable && g.Op == OpVariable && f.Term == g.Term
+	}
+	if !f.alike(g) || f.Vars != nil || f.Term.Base == nil && f.Term != g.Term || f.Term.Base != nil && !f.Term.Apply(s).Equal(g.Term) {
+		return false
+	}
+	for i, part := range f.Parts {
+		if !s.Gives(part, g.Parts[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // Mentions reports whether a variable or atom that wanted accepts occurs free in f.
@@ -202,8 +223,7 @@ func (f *Formula) EqualBy(g *Formula, equal func(t, u Term) bool) bool {
 	if f == g {
 		return true
 	}
-	if f.Op != g.Op || f.Width != g.Width || f.Signed != g.Signed || f.Def != g.Def ||
-		len(f.Parts) != len(g.Parts) || len(f.Vars) != len(g.Vars) {
+	if !f.alike(g) {
 		return false
 	}
 	if f.Vars != nil {
@@ -222,4 +242,9 @@ func (f *Formula) EqualBy(g *Formula, equal func(t, u Term) bool) bool {
 		}
 	}
 	return f.Term == g.Term || equal(f.Term, g.Term)
+}
+
+// alike reports whether two formulae differ at most in their terms, parts and variables.
+func (f *Formula) alike(g *Formula) bool {
+	return f.Op == g.Op && f.Width == g.Width && f.Signed == g.Signed && f.Def == g.Def && len(f.Parts) == len(g.Parts) && len(f.Vars) == len(g.Vars)
 }

@@ -206,7 +206,12 @@ func (t Term) Add(u Term) Term {
 }
 
 // Sub returns t-u, for an integer u.
-func (t Term) Sub(u Term) Term { return t.AddTimes(-1, u) }
+func (t Term) Sub(u Term) Term {
+	if u.Base == nil {
+		return Term{t.Base, subtract(t.Offset, u.Offset)}
+	}
+	return t.AddTimes(-1, u)
+}
 
 // Times returns k*t, for an integer t.
 func (t Term) Times(k int64) Term { return Term{}.AddTimes(k, t) }
@@ -278,7 +283,7 @@ func (b *Base) term(offset int64) Term {
 // Distance returns the integer t-u, if t and u differ only in displacement.
 func (t Term) Distance(u Term) (distance Term, ok bool) {
 	if t.Base == u.Base {
-		return Number(t.Offset).Sub(Number(u.Offset)), true
+		return Number(subtract(t.Offset, u.Offset)), true
 	}
 	if t.Head() != u.Head() || !t.Parent().Equal(u.Parent()) {
 		return Term{}, false
@@ -315,6 +320,14 @@ func add(a, b int64) int64 {
 		panic(ErrOverflow)
 	}
 	return sum
+}
+
+func subtract(a, b int64) int64 {
+	difference := a - b
+	if (difference < a) != (b > 0) {
+		panic(ErrOverflow)
+	}
+	return difference
 }
 
 func multiply(a, b int64) int64 {

@@ -39,19 +39,21 @@ type move struct {
 	slot int32
 }
 
-type bunchMark struct{ lines, live, used, trail, moves int }
+type bunchMark struct{ lines, live, used, trail, moves int32 }
+
+func count[T any](list []T) int32 { return int32(len(list)) }
 
 func (b *bunch) markBunch() bunchMark {
 	b.aged = Line(len(b.lines))
-	return bunchMark{len(b.lines), len(b.live), len(b.used), len(b.trail), len(b.moves)}
+	return bunchMark{count(b.lines), count(b.live), count(b.used), count(b.trail), count(b.moves)}
 }
 
 func (b *bunch) undoBunch(m bunchMark) {
 	b.live = b.live[:cap(b.live)]
-	for i := len(b.trail) - 1; i >= m.trail; i-- {
+	for i := len(b.trail) - 1; i >= int(m.trail); i-- {
 		b.lines[b.trail[i].line] = b.trail[i].old
 	}
-	for i := len(b.moves) - 1; i >= m.moves; i-- {
+	for i := len(b.moves) - 1; i >= int(m.moves); i-- {
 		old := b.moves[i]
 		if b.slots[old.line] = old.slot; old.slot >= 0 {
 			b.live[old.slot] = old.line
@@ -93,6 +95,11 @@ func (c *Context) Formula(l Line) *formulae.Formula { return c.get(l).formula }
 
 // Place returns the p of a hypothesis F @ p, in normal form.
 func (c *Context) Place(l Line) formulae.Term { return c.Normal(c.get(l).place) }
+
+// Peek returns a line as it is written, whether or not it is a hypothesis.
+func (c *Context) Peek(l Line) (*formulae.Formula, formulae.Term) {
+	return c.lines[l].formula, c.lines[l].place
+}
 
 // Along reports whether a line's place may end in a name with the given head.
 // It lets a search pass over most lines quickly.

@@ -27,7 +27,9 @@ type Context struct {
 	state
 	bunch
 	theta
-	system System // storage for one question of arithmetic
+	arena   formulae.Arena
+	product product
+	system  System // storage for one question of arithmetic
 }
 
 // state is the part of a context that a Mark saves by copying.
@@ -102,7 +104,10 @@ type Mark struct {
 }
 
 // Mark returns the present point. It is good until an earlier one is restored.
-func (c *Context) Mark() Mark { return Mark{c.state, c.markBunch(), c.markTheta()} }
+func (c *Context) Mark() (m Mark) {
+	m.state, m.bunch, m.theta = c.state, c.markBunch(), c.markTheta()
+	return m
+}
 
 // Undo takes back every rule that was applied since m.
 func (c *Context) Undo(m Mark) {

@@ -91,7 +91,9 @@ func (c *Context) Unfold(l Line) {
 }
 
 // Body returns what a call of a definition stands for.
-func (c *Context) Body(call *formulae.Formula) *formulae.Formula { return c.weigh(call.Unfold()) }
+func (c *Context) Body(call *formulae.Formula) *formulae.Formula {
+	return c.weigh(c.arena.Unfold(call))
+}
 
 // Project rewrites F & G to one of its sides.
 func (c *Context) Project(l Line, side int) {
@@ -116,7 +118,7 @@ func (c *Context) Apply(l Line, plan Plan, prove func()) Line {
 	in := c.introduction(plan, prove)
 	in.measured = true
 	wand := in.take(l)
-	return in.replace(in.beside(wand, in.introduce(f.Parts[0], p)), f.Parts[1], p)
+	return in.replace(in.beside(wand, in.introduce(f.Parts[0], p, nil)), f.Parts[1], p)
 }
 
 // Cases calls prove for each arm of a choice, and closes the judgment if it

@@ -10,7 +10,6 @@ import (
 type theta struct {
 	given        []*formulae.Var // the variables of the judgment's statement
 	fresh        []variable      // those that rules introduced, by Index
-	unused       []formulae.Var
 	solved       []*formulae.Var // variables of kind N and P that equal another term
 	solution     map[*formulae.Var]formulae.Term
 	facts        []Fact
@@ -36,10 +35,10 @@ type Statement struct {
 	Place   formulae.Term
 }
 
-type thetaMark struct{ fresh, solved, facts, stated, touched, inequalities, narrowed int }
+type thetaMark struct{ fresh, solved, facts, stated, touched, inequalities, narrowed int32 }
 
 func (t *theta) markTheta() thetaMark {
-	return thetaMark{len(t.fresh), len(t.solved), len(t.facts), len(t.stated), len(t.touched), len(t.inequalities), len(t.narrowed)}
+	return thetaMark{count(t.fresh), count(t.solved), count(t.facts), count(t.stated), count(t.touched), count(t.inequalities), count(t.narrowed)}
 }
 
 func (t *theta) undoTheta(m thetaMark) {
@@ -77,11 +76,8 @@ func (c *Context) Statements() []Statement { return c.stated }
 // newVar returns a variable that nothing has mentioned before. Every rule with
 // an eigenvariable gets it here, so none can escape its scope.
 func (c *Context) newVar(name string, kind formulae.Kind) *formulae.Var {
-	if len(c.unused) == 0 {
-		c.unused = make([]formulae.Var, 64)
-	}
-	v := c.unused[0].Init(name, kind)
-	v.Fresh, v.Index, c.unused = true, int32(len(c.fresh)), c.unused[1:]
+	v := c.arena.NewVar(name, kind)
+	v.Fresh, v.Index = true, int32(len(c.fresh))
 	c.fresh = append(c.fresh, variable{Var: v})
 	return v
 }
@@ -92,16 +88,37 @@ func (c *Context) open(binder *formulae.Formula) *formulae.Formula {
 	for i, v := range binder.Vars {
 		args[i] = c.newVar(v.Name, v.Kind).Arg()
 	}
-	return c.weigh(binder.Instantiate(args))
+	return c.instantiate(binder, args)
 }
 
-// instantiate returns the body of a binder, with witnesses of the right kinds.
+// instantiate returns the body of a binder, with witnesses for its variables.
 func (c *Context) instantiate(binder *formulae.Formula, args []formulae.Arg) *formulae.Formula {
+	binding := witnesses(binder, args)
+	return c.bind(binder.Body(), &binding)
+}
+
+// witnesses gives the variables of a binder arguments, which must be of the right kinds.
+func witnesses(binder *formulae.Formula, args []formulae.Arg) formulae.Binding {
 	require(len(args) == len(binder.Vars), "a quantifier needs one witness a variable")
 	for i, v := range binder.Vars {
 		require(args[i].HasKind(v.Kind), "a witness has the wrong kind")
 	}
-	return c.weigh(binder.Instantiate(args))
+	return formulae.Binding{Vars: binder.Vars, Args: args}
+}
+
+// bind returns f with the arguments of a binding, which may be nil.
+func (c *Context) bind(f *formulae.Formula, b *formulae.Binding) *formulae.Formula {
+	if b == nil || f.Term.Base == nil && f.Parts == nil {
+		return f
+	}
+	return c.weigh(c.arena.Apply(f, b.Lookup))
+}
+
+func bound(t formulae.Term, b *formulae.Binding) formulae.Term {
+	if b == nil {
+		return t
+	}
+	return t.Apply(b.Lookup)
 }
 
 // FactOf returns what a formula from OpEqual to OpAligned says.

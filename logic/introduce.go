@@ -39,7 +39,7 @@ func (r Rule) Valid() bool { return r < rules }
 func (c *Context) Conclude(plan Plan, prove func()) {
 	require(c.goal != nil && !c.glancing, "there is no goal to conclude")
 	in := c.introduction(plan, prove)
-	in.introduce(c.goal, c.at)
+	in.introduce(c.goal, c.at, nil)
 	require(len(c.Lines()) == 0, "a hypothesis is left over")
 	c.closed, c.used = true, c.used[:in.first]
 }
@@ -52,7 +52,7 @@ func (c *Context) Conclude(plan Plan, prove func()) {
 func (c *Context) Introduce(f *formulae.Formula, p formulae.Term, plan Plan, prove func()) Line {
 	in := c.introduction(plan, prove)
 	in.measured = true
-	return in.replace(in.introduce(c.weigh(f), p), f, p)
+	return in.replace(in.introduce(c.weigh(f), p, nil), f, p)
 }
 
 // An introduction is a derivation by introduction rules that is under way.
@@ -69,36 +69,43 @@ func (c *Context) introduction(plan Plan, prove func()) introduction {
 	return introduction{Context: c, plan: plan, prove: prove, first: len(c.used)}
 }
 
-// introduce proves f @ p, and returns the extent of the lines that it used.
-func (in *introduction) introduce(f *formulae.Formula, p formulae.Term) extent {
+// introduce proves f @ p, and returns the extent of the lines that it used. The
+// witnesses of b are put in only where f is looked at, which spares most copying.
+func (in *introduction) introduce(f *formulae.Formula, p formulae.Term, b *formulae.Binding) extent {
 	in.nest()
-	e := in.byRule(f, p)
+	e := in.byRule(f, p, b)
 	in.nesting--
 	return e
 }
 
-func (in *introduction) byRule(f *formulae.Formula, p formulae.Term) extent {
-	for f.Op == formulae.OpIn || f.Op == formulae.OpAt {
+func (in *introduction) byRule(f *formulae.Formula, p formulae.Term, b *formulae.Binding) extent {
+	for in.Spend(1); f.Op == formulae.OpIn || f.Op == formulae.OpAt; in.Spend(1) {
 		if f.Op == formulae.OpIn { // Δ ⊢ F @ p.n  ⟹  Δ ⊢ n[F] @ p
-			f, p = f.Body(), p.Child(f.Term)
+			f, p = f.Body(), p.Child(bound(f.Term, b))
 		} else { // Δ ⊢ F @ q  ⟹  Δ ⊢ q[F] @ p
-			f, p = f.Body(), f.Term
+			f, p = f.Body(), bound(f.Term, b)
 		}
 	}
 	switch {
 	case f.Op == formulae.OpEmp: // ⊢ emp
 		return extent{}
 	case f.Op == formulae.OpStar:
-		return in.star(f.Parts, p)
+		return in.star(f.Parts, p, b)
 	case f.Op == formulae.OpAdjacent:
-		return in.adjacent(f.Parts, p)
+		return in.adjacent(f.Parts, p, b)
+	case f.Op == formulae.OpVariable && b != nil:
+		return in.byRule(in.bind(f, b), p, nil)
 	case formulae.OpEqual <= f.Op && f.Op <= formulae.OpAligned: // Θ ⊨ P  ⟹  ⊢ [P]
-		require(in.Entails(FactOf(f)), "a fact is not known")
+		fact := FactOf(f)
+		require(in.Entails(Fact{bound(fact.A, b), fact.Op, bound(fact.B, b)}), "a fact is not known")
 		return extent{}
 	}
-	require(len(in.plan) > 0, "the plan ends early")
-	move := &in.plan[0]
-	in.plan = in.plan[1:]
+	move := in.next()
+	if b != nil && move.Rule == Hypothesis && formulae.Substitution(b.Lookup).Gives(f, in.Formula(only(move.Lines))) {
+		f = in.Formula(move.Lines[0])
+	} else {
+		f = in.bind(f, b)
+	}
 	switch move.Rule {
 	case Hypothesis:
 		return in.hypothesis(f, p, only(move.Lines))
@@ -106,13 +113,14 @@ func (in *introduction) byRule(f *formulae.Formula, p formulae.Term) extent {
 		return in.pieces(f, p, move.Lines)
 	case Witness: // Δ ⊢ F[a/x]  ⟹  Δ ⊢ exists x. F
 		require(f.Op == formulae.OpExists, "∃I: not an existential")
-		return in.introduce(in.instantiate(f, move.Witnesses), p)
+		binding := witnesses(f, move.Witnesses)
+		return in.introduce(f.Body(), p, &binding)
 	case Choose: // Δ ⊢ F  ⟹  Δ ⊢ F | G
 		require(f.Op == formulae.OpChoice && 0 <= move.Arm && move.Arm < len(f.Parts), "|I: no such arm")
-		return in.introduce(f.Parts[move.Arm], p)
+		return in.introduce(f.Parts[move.Arm], p, nil)
 	case Fold:
 		require(f.Op == formulae.OpCall, "Fold: not a definition")
-		return in.introduce(in.Body(f), p)
+		return in.introduce(in.Body(f), p, nil)
 	case Absorb: // Δ ⊢ top
 		require(f.Op == formulae.OpTop, "⊤I: not top")
 		return in.takeAll(move.Lines)
@@ -125,6 +133,13 @@ func (in *introduction) byRule(f *formulae.Formula, p formulae.Term) extent {
 	return extent{}
 }
 
+func (in *introduction) next() *Move {
+	require(len(in.plan) > 0, "the plan ends early")
+	move := &in.plan[0]
+	in.plan = in.plan[1:]
+	return move
+}
+
 func only(lines []Line) Line {
 	require(len(lines) == 1, "the rule takes one line")
 	return lines[0]
@@ -135,9 +150,9 @@ func only(lines []Line) Line {
 //	Δ ⊢ F @ p      Δ' ⊢ G @ p
 //	─────────────────────────
 //	   Δ, Δ' ⊢ F * G @ p
-func (in *introduction) star(parts []*formulae.Formula, p formulae.Term) (all extent) {
+func (in *introduction) star(parts []*formulae.Formula, p formulae.Term, b *formulae.Binding) (all extent) {
 	for _, part := range parts {
-		if next := in.introduce(part, p); in.measured {
+		if next := in.introduce(part, p, b); in.measured {
 			all = in.beside(all, next)
 		}
 	}
@@ -149,12 +164,15 @@ func (in *introduction) star(parts []*formulae.Formula, p formulae.Term) (all ex
 //	Δ ⊢ F @ p      Δ' ⊢ G @ p
 //	─────────────────────────
 //	   Δ; Δ' ⊢ F :: G @ p
-func (in *introduction) adjacent(parts []*formulae.Formula, p formulae.Term) (all extent) {
+func (in *introduction) adjacent(parts []*formulae.Formula, p formulae.Term, b *formulae.Binding) (all extent) {
 	outer := in.measured
+	if !outer && in.Dialect.Consecutive(parts) { // their places say it all
+		return in.star(parts, p, b)
+	}
 	in.measured = true
 	for _, part := range parts {
 		var ok bool
-		all, ok = in.adjoin(all, in.introduce(part, p))
+		all, ok = in.adjoin(all, in.introduce(part, p, b))
 		require(ok, "::I: the parts are not known to be adjacent")
 	}
 	in.measured = outer
@@ -164,7 +182,8 @@ func (in *introduction) adjacent(parts []*formulae.Formula, p formulae.Term) (al
 // hypothesis proves F @ p from F @ p, a cell from one of a subtype, and a
 // reserve from one whose edge is named.
 func (in *introduction) hypothesis(f *formulae.Formula, p formulae.Term, l Line) extent {
-	have, at := in.Formula(l), in.Place(l)
+	h := in.get(l)
+	have, at := h.formula, in.Normal(h.place)
 	switch {
 	case f.Op == formulae.OpMoreDown && have.Op == formulae.OpBelow, f.Op == formulae.OpMoreUp && have.Op == formulae.OpAbove:
 		require(at.IsPlace(), "the reserve's edge is not a name")

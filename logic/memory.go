@@ -12,6 +12,7 @@ type call struct {
 	hole         *formulae.Formula // the type of the return address
 	depth        int
 	continuation *formulae.Formula // the code type that the target asks of it
+	contract     *Contract         // if the target is known to keep what it is not given
 }
 
 // NewMemory returns a memory for Enter to describe.
@@ -57,6 +58,13 @@ func (m Memory) Resume(precondition *formulae.Formula) Line {
 	m.state = state{program: true, depth: m.depth}
 	return m.add(precondition, formulae.Root, 0)
 }
+
+// Bound learns what follows from a register's having a singleton type.
+func (m Memory) Bound(singleton *formulae.Formula) { m.held(singleton) }
+
+// Arena returns the storage of what the rules make. Only once nothing mentions
+// any of that may it be recycled.
+func (m Memory) Arena() *formulae.Arena { return &m.arena }
 
 // Stop ends a run that is safe whatever Δ holds.
 func (m Memory) Stop() { m.closed = true }

@@ -81,7 +81,17 @@ func (c *Context) end(v *formulae.Var, k int64, which int) limit {
 func (c *Context) Range(t formulae.Term) Range {
 	low, high := limit{t.Offset, true}, limit{t.Offset, true}
 	for _, m := range t.Sum() {
-		low, high = low.plus(m.Factor, c.end(m.Var, m.Factor, least)), high.plus(m.Factor, c.end(m.Var, m.Factor, greatest))
+		v := c.variable(m.Var)
+		switch {
+		case v == nil:
+			return Range{}
+		case m.Factor == 1 && low.n|high.n == 0 && low.known && high.known:
+			low, high = v.limits[least], v.limits[greatest]
+		case m.Factor < 0:
+			low, high = low.plus(m.Factor, v.limits[greatest]), high.plus(m.Factor, v.limits[least])
+		default:
+			low, high = low.plus(m.Factor, v.limits[least]), high.plus(m.Factor, v.limits[greatest])
+		}
 	}
 	return Range{low.n, high.n, low.known && high.known}
 }

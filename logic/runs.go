@@ -22,13 +22,27 @@ func Element(run *formulae.Formula) *formulae.Formula {
 
 // Size returns the number of places in a finite run.
 func (c *Context) Size(run *formulae.Formula) formulae.Term {
-	switch run.Op {
-	case formulae.OpJunk:
-		return run.Term
-	case formulae.OpArray:
-		return run.Term.Times(c.Dialect.Width(run.Body()))
+	if run.Op == formulae.OpJunk || run.Op == formulae.OpArray {
+		return c.sizeOfMany(run)
 	}
 	return formulae.Number(c.Dialect.Width(run))
+}
+
+func (c *Context) sizeOfMany(run *formulae.Formula) formulae.Term {
+	if run.Op == formulae.OpJunk {
+		return run.Term
+	}
+	if width := c.Dialect.Width(run.Body()); c.product.factor != width || c.product.of != run.Term {
+		c.product = product{run.Term.Times(width), run.Term, width}
+	}
+	return c.product.Term
+}
+
+// A product is the last size of an array, which is usually asked for again.
+type product struct {
+	formulae.Term
+	of     formulae.Term
+	factor int64
 }
 
 // Bounds returns a run's first place and the place after its last, and whether

@@ -9,7 +9,8 @@ import (
 // Subtype reports whether a cell of one type plainly has another too. A code
 // type that asks for less, or an existential to pack, needs a judgment of its own.
 func (c *Context) Subtype(have, want *formulae.Formula) bool {
-	return subtyping{Context: c}.holds(have, want)
+	word := want.Op == formulae.OpInt && have.Op == formulae.OpSingle && have.Term.Head() == nil
+	return word || have == want || subtyping{Context: c}.holds(have, want)
 }
 
 // A subtyping is a comparison of two types that is under way.

@@ -54,6 +54,9 @@ func (c *Context) excludesJunk(cell *formulae.Formula, within []*formulae.Def) b
 	case formulae.OpWith:
 		return slices.ContainsFunc(cell.Parts, excludes)
 	case formulae.OpCall:
+		if body := cell.Def.Body; body.Op == formulae.OpCode || body.Op == formulae.OpRef {
+			return true
+		}
 		if cell.Def.Recursive && slices.Contains(within, cell.Def) {
 			return false
 		}
@@ -67,19 +70,24 @@ func (c *Context) excludesJunk(cell *formulae.Formula, within []*formulae.Def) b
 // integer that has a name, it learns the range.
 func (c *Context) Name(l Line) formulae.Term {
 	f, p := c.get(l).formula, c.get(l).place
-	values := RangeOf(f)
-	if f.Op != formulae.OpSingle && f.Op != formulae.OpNarrowIs {
-		require(values.Bounded, "Name: the cell may hold no integer")
-		named := &formulae.Formula{Op: formulae.OpSingle, Term: c.newInteger(values, nil)}
-		if f.Width != 0 {
-			named.Op, named.Width, named.Signed = formulae.OpNarrowIs, f.Width, f.Signed
-		}
-		c.set(l, named, p)
-		return named.Term
+	if f.Op == formulae.OpSingle || f.Op == formulae.OpNarrowIs {
+		return c.held(f)
 	}
-	n := c.Normal(f.Term)
-	if f.Op == formulae.OpSingle {
-		values = Words
+	values := RangeOf(f)
+	require(values.Bounded, "Name: the cell may hold no integer")
+	named := c.arena.Leaf(formulae.OpSingle, c.newInteger(values, nil))
+	if f.Width != 0 {
+		named.Op, named.Width, named.Signed = formulae.OpNarrowIs, f.Width, f.Signed
+	}
+	c.set(l, named, p)
+	return named.Term
+}
+
+// held returns the term of a singleton that some cell has, and learns that it fits there.
+func (c *Context) held(singleton *formulae.Formula) formulae.Term {
+	n, values := c.Normal(singleton.Term), Words
+	if singleton.Op == formulae.OpNarrowIs {
+		values = RangeOf(singleton)
 	}
 	if n.Head() == nil && !c.Range(n).Within(values) {
 		for _, bound := range [...]Fact{{formulae.Number(values.Min), formulae.OpLessEqual, n}, {n, formulae.OpLessEqual, formulae.Number(values.Max)}} {

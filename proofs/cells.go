@@ -14,6 +14,15 @@ func (m *match) advanceRun(n int32) outcome {
 	if m.isOpen(place) {
 		return waiting
 	}
+	switch l, have := m.startingAt(place); {
+	case l == 0:
+	case f.IsType() && have.IsType():
+		return m.advanceCell(n, l)
+	case m.substitution.Gives(f, have): // no line mentions an unknown
+		return m.take(n, byLine, l)
+	case f.Op == formulae.OpNarrow && have.Width == f.Width:
+		return m.take(n, byPieces, l)
+	}
 	switch {
 	case f.IsType():
 		if l := m.cell(place); l != 0 {
@@ -51,7 +60,7 @@ func (m *match) advanceRun(n int32) outcome {
 		case m.bound(element, have):
 		case m.mentionsOpen(element):
 			m.align(element, have, nil)
-		case !m.c.Recasts(have, element.Apply(m.substitution)):
+		case !m.c.Recasts(have, m.apply(element)):
 			return m.fail(WrongType, n, l)
 		}
 	}
@@ -63,7 +72,11 @@ func (m *match) advanceRun(n int32) outcome {
 func (m *match) advanceCell(n int32, l logic.Line) outcome {
 	want, have := m.nodes[n].formula, m.c.Formula(l)
 	switch {
-	case want.Op == formulae.OpAny || m.bound(want, have):
+	case want.Op == formulae.OpAny:
+		return m.take(n, byLine, l)
+	case m.bound(want, have):
+	case want.Op == formulae.OpInt && m.c.Subtype(have, want):
+		return m.take(n, byLine, l)
 	case want.Op == formulae.OpSingle && m.isOpen(m.resolve(want.Term)):
 		if term, ok := m.termIn(l); !ok || m.equate(n, want.Term, term) == failed {
 			return m.fail(WrongType, n, l)

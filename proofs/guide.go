@@ -10,47 +10,66 @@ import (
 
 // Answer implements typing.Guide.
 func (p *Prover) Answer(r typing.Request) logic.Line {
-	if (r.Kind == typing.Read || r.Kind == typing.Write) && !p.Recording && derivation.IsRegister(r.Place) && r.Size == formulae.Number(p.c.Dialect.Word) {
-		if l := p.register(r.Place); l != 0 && (r.Kind == typing.Write || !isCompound(p.c.Formula(l))) {
-			return l // most requests end here
+	if r.Kind == typing.Read || r.Kind == typing.Write || r.Kind == typing.Cell {
+		if l := p.plainAnswer(r.Kind, r.Place, r.Size); l != 0 { // most requests end here
+			p.end(l)
+			return l
 		}
 	}
-	return p.answer(func() (l logic.Line) {
-		switch r.Kind {
-		case typing.Open:
-			p.on(derivation.Open, r.Line)
-		case typing.Read:
-			if l = p.readable(r.Place, r.Size, r.Keep); l == 0 && !r.Keep {
-				l = p.peek(r.Place, r.Size)
-			}
-		case typing.Write:
-			if l = p.writable(r.Place, r.Size); l == 0 {
-				l = p.uncover(r.Place, func() logic.Line { return p.writable(r.Place, r.Size) })
-			}
-		case typing.Reserve:
-			l = p.reserveAt(formulae.OpBelow, r.Place)
-		case typing.Region:
-			if l = p.region(r.Place); l == 0 && !r.Keep {
-				l = p.uncover(r.Place, func() logic.Line { return p.region(r.Place) })
-			}
-		case typing.Sharpen:
-			l = p.decider(r.Place)
-		case typing.Prove:
-			p.Mismatch = nil
-			p.search(r.Hint)
-		case typing.Follow:
-			l = p.follow(r.Hint)
-		case typing.Cell:
-			if l = p.cell(r.Place); l == 0 {
-				l = p.uncover(r.Place, func() logic.Line { return p.cell(r.Place) })
-			}
-		case typing.Repay:
-			l = p.repay()
-		case typing.Rescue:
-			l = p.rescue(r.Fault)
+	p.asking = true
+	l := p.respond(r)
+	p.asking = false
+	p.end(l)
+	return l
+}
+
+func (p *Prover) respond(r typing.Request) (l logic.Line) {
+	switch place, size := r.Place, r.Size; r.Kind {
+	case typing.Open:
+		p.on(derivation.Open, r.Line)
+	case typing.Read:
+		if l = p.readable(place, size, r.Keep); l == 0 && !r.Keep {
+			l = p.peek(place, size)
 		}
+	case typing.Write:
+		if l = p.writable(place, size); l == 0 {
+			l = p.uncover(place, func() logic.Line { return p.writable(place, size) })
+		}
+	case typing.Reserve:
+		l = p.reserveAt(formulae.OpBelow, place)
+	case typing.Region:
+		if l = p.region(place); l == 0 && !r.Keep {
+			l = p.uncover(place, func() logic.Line { return p.region(place) })
+		}
+	case typing.Sharpen:
+		l = p.decider(place)
+	case typing.Prove:
+		p.Mismatch = nil
+		p.search(r.Hint)
+	case typing.Pay:
+		p.pay()
+	case typing.Follow:
+		l = p.follow(r.Hint)
+	case typing.Cell:
+		if l = p.cell(place); l == 0 {
+			l = p.uncover(place, func() logic.Line { return p.cell(place) })
+		}
+	case typing.Repay:
+		l = p.repay()
+	case typing.Rescue:
+		l = p.rescue(r.Fault)
+	}
+	return l
+}
+
+// plainAnswer returns the line that is just the cell which a request asks for, or 0.
+func (p *Prover) plainAnswer(kind typing.RequestKind, place, size formulae.Term) logic.Line {
+	switch l, f := p.startingAt(place); {
+	case l == 0 || !isSolid(f):
+	case kind == typing.Cell && f.IsType(), kind == typing.Write && p.c.Size(f) == size, kind == typing.Read && !isCompound(f) && p.c.Size(f) == size:
 		return l
-	})
+	}
+	return 0
 }
 
 // readable returns the run to read from.
@@ -224,6 +243,11 @@ func (p *Prover) mentions(f *formulae.Formula, t formulae.Term) bool {
 // rescue closes a judgment whose hypotheses contradict each other, or else
 // returns the choice that has most to do with a fault.
 func (p *Prover) rescue(fault *typing.Fault) logic.Line {
+	if fault.Kind == typing.Undetermined {
+		if l := p.unionAt(fault.Place, true); l != 0 {
+			return l
+		}
+	}
 	if p.refuteHypotheses() {
 		return 0
 	}
@@ -234,8 +258,8 @@ func (p *Prover) rescue(fault *typing.Fault) logic.Line {
 	if fault.Kind == typing.Mismatch && p.Mismatch != nil {
 		subjects = p.Mismatch.subjects()
 	}
-	if fault.Kind == typing.Undetermined || fault.Kind == typing.Mismatch && len(subjects) > 0 {
-		if l := p.unionAt(subjects[0], fault.Kind == typing.Undetermined); l != 0 {
+	if fault.Kind == typing.Mismatch && len(subjects) > 0 {
+		if l := p.unionAt(subjects[0], false); l != 0 {
 			return l
 		}
 	}

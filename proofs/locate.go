@@ -11,9 +11,8 @@ import (
 // An index remembers where lines were last found. It is only a cache: every
 // entry is checked before use, so rules and backtracking need not maintain it.
 type index struct {
-	registers [256]logic.Line
-	reserve   logic.Line
-	lines     map[key]logic.Line
+	reserve logic.Line
+	lines   map[key]logic.Line
 }
 
 // A key stands for a cell, for the long runs of one base, or for a call by its
@@ -99,38 +98,38 @@ func (p *Prover) find(place, size formulae.Term) logic.Line {
 	if place.Head() == nil {
 		return 0
 	}
-	register := place.Head().Register
-	if register != 0 {
-		if l := p.register(place); l != 0 {
-			return l
-		}
+	if l, f := p.startingAt(place); l != 0 && isSolid(f) {
+		return l
 	}
 	l := p.lookup(place.Head(), func(l logic.Line) bool { return p.plainlyCovers(l, place) }, func() [4]key {
 		return [4]key{keyOf(formulae.OpAny, place), keyOf(formulae.OpJunk, place), keyOf(formulae.OpBelow, place), keyOf(formulae.OpAbove, place)}
 	})
-	if l == 0 && register == 0 {
+	if l == 0 && place.Head().Register == 0 {
 		return p.findByArithmetic(place, size)
 	}
 	return l
 }
 
-// register returns the free cell that is a register, or 0.
-func (p *Prover) register(place formulae.Term) logic.Line {
-	filed := &p.index.registers[place.Base.Head.Register]
-	if !p.c.Has(*filed) || p.c.Place(*filed) != place {
-		for _, l := range p.c.Lines() { // the others have moved too
-			if head := p.c.Place(l).Head(); head != nil {
-				p.index.registers[head.Register] = l
-			}
+// startingAt returns one of the latest lines, if it is a free, finite run that is
+// written with just that place. Most lines are found in this way.
+func (p *Prover) startingAt(place formulae.Term) (logic.Line, *formulae.Formula) {
+	c := p.c
+	lines := c.Lines()
+	lines = lines[max(0, len(lines)-shortScan):]
+	for i := len(lines) - 1; i >= 0; i-- {
+		if _, start := c.Peek(lines[i]); start.Offset != place.Offset || start.Base != place.Base {
+			continue
 		}
-		if !p.c.Has(*filed) || p.c.Place(*filed) != place {
-			return 0
+		if f, _ := c.Peek(lines[i]); (formulae.OpJunk <= f.Op && f.Op <= formulae.OpRef || f.IsType()) && p.free(lines[i]) {
+			return lines[i], f
 		}
 	}
-	if !p.c.Formula(*filed).IsType() || !p.free(*filed) {
-		return 0
-	}
-	return *filed
+	return 0, nil
+}
+
+// isSolid reports whether a finite run is a cell, or plainly some junk.
+func isSolid(run *formulae.Formula) bool {
+	return run.Op != formulae.OpArray && (run.Op != formulae.OpJunk || run.Term.Base == nil && run.Term.Offset > 0)
 }
 
 // plainlyCovers reports whether constants show that a free run covers a place.

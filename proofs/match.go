@@ -78,6 +78,13 @@ func (p *Prover) conclude(hint *machine.Hint) bool {
 	})
 }
 
+// pay proves the precondition of a call's contract from some of the lines.
+func (p *Prover) pay() {
+	p.withMatch(p.c.Contract().Requires, formulae.Root, nil, true, func(m *match) bool {
+		return m.commit(derivation.Step{Rule: derivation.Pay}) >= 0
+	})
+}
+
 // fold proves a formula from some of the lines, and puts it in their place.
 func (p *Prover) fold(f *formulae.Formula) (l logic.Line) {
 	p.withMatch(f, formulae.Root, nil, true, func(m *match) bool {
@@ -150,15 +157,6 @@ func (m *match) visit(n int32) outcome {
 func (m *match) advance(n int32) outcome {
 	node := &m.nodes[n]
 	f := node.formula
-	if f.Op == formulae.OpIn && f.Term.Base.Head.Register != 0 && node.place == formulae.Root {
-		if l := m.register(f.Term); l != 0 {
-			node.formula, node.place = f.Body(), f.Term
-			if f.Body().Op == formulae.OpAny || f.Body() == m.c.Formula(l) {
-				return m.take(n, byLine, l)
-			}
-		}
-		f = node.formula
-	}
 	for ; f.Op == formulae.OpIn || f.Op == formulae.OpAt; f = f.Body() {
 		if f.Op == formulae.OpIn {
 			node.place = node.place.Child(f.Term)
@@ -168,6 +166,8 @@ func (m *match) advance(n int32) outcome {
 	}
 	node.formula = f
 	switch {
+	case f.Op >= formulae.OpBelow && f.Op <= formulae.OpRef:
+		return m.advanceRun(n)
 	case f.Op == formulae.OpEmp || f.Op == formulae.OpStar || f.Op == formulae.OpAdjacent:
 		return m.divide(n, byParts, f.Parts...)
 	case f.Op == formulae.OpFalse:
@@ -186,7 +186,7 @@ func (m *match) advance(n int32) outcome {
 		}
 	case f.Op == formulae.OpVariable || f.Op == formulae.OpCall:
 		if place := m.resolve(node.place); !m.isOpen(place) && !m.mentionsOpen(f) {
-			if l := m.findFormula(f.Apply(m.substitution), place); l != 0 && (m.c.Jumping() || !m.hasTwin(l)) {
+			if l := m.findFormula(m.apply(f), place); l != 0 && (m.c.Jumping() || !m.hasTwin(l)) {
 				return m.take(n, byLine, l)
 			}
 		}

@@ -132,7 +132,11 @@ var rules = [...]logic.Rule{
 // writeCell picks the rule that takes a cell from the type it has to the one it should.
 func (m *match) writeCell(n int32, move logic.Move) {
 	want, have := m.nodes[n].formula, m.c.Formula(move.Lines[0])
-	if want.Op != formulae.OpAny && (have != m.c.Hole() || want.Op == formulae.OpVariable) {
+	if want.Op == formulae.OpAny || m.substitution.Gives(want, have) {
+		m.plan = append(m.plan, move)
+		return
+	}
+	if have != m.c.Hole() || want.Op == formulae.OpVariable {
 		want = m.apply(want)
 	}
 	switch {
@@ -140,7 +144,7 @@ func (m *match) writeCell(n int32, move logic.Move) {
 		for ; want.Op == formulae.OpCall; want = want.Def.Body {
 			m.plan = append(m.plan, logic.Move{Rule: logic.Fold})
 		}
-	case want.Op == formulae.OpAny || m.c.Subtype(have, want):
+	case m.c.Subtype(have, want):
 	case isCode(want) && isCode(have):
 		for m.c.Formula(move.Lines[0]).Op == formulae.OpCall {
 			m.on(derivation.Unfold, move.Lines[0])

@@ -35,7 +35,8 @@ type Prover struct {
 	premise   func()
 	refs      map[*formulae.Def]bool // see hasRef
 	debts     []debt                 // of the instruction that is being typed
-	scratch   []logic.Line           // for a list that is used at once
+	arena     formulae.Arena
+	scratch   []logic.Line // for a list that is used at once
 }
 
 // New returns a prover for c, and makes itself the context's solver.
@@ -85,10 +86,14 @@ func (p *Prover) answer(search func() logic.Line) logic.Line {
 	p.asking = true
 	l := search()
 	p.asking = false
-	if p.Recording {
-		p.Steps = append(p.Steps, derivation.Step{Rule: derivation.End, Line: l})
-	}
+	p.end(l)
 	return l
+}
+
+func (p *Prover) end(answer logic.Line) {
+	if p.Recording {
+		p.Steps = append(p.Steps, derivation.Step{Rule: derivation.End, Line: answer})
+	}
 }
 
 // on applies a rule that takes only a line.
@@ -112,12 +117,19 @@ func (p *Prover) undo(m mark) {
 // try keeps what attempt does only if it succeeds and every rule applies.
 func (p *Prover) try(attempt func() bool) (ok bool) {
 	m, depth, current := p.mark(), p.depth, p.current
-	if p.c.Try(func() { ok = attempt() }) != nil || !ok {
+	defer func() {
+		if ok {
+			return
+		}
+		if r := recover(); r != nil {
+			if _, refused := r.(*logic.Error); !refused {
+				panic(r)
+			}
+		}
 		p.undo(m)
 		p.depth, p.current = depth, current
-		return false
-	}
-	return true
+	}()
+	return attempt()
 }
 
 // Prove closes the context's judgment if it can, and reports whether it did.
@@ -179,6 +191,9 @@ func (p *Prover) Reset() {
 	p.index.reserve = 0
 	p.depth, p.current, p.asking, p.debts = 0, nil, false, nil
 }
+
+// Recycle lets the prover overwrite the formulae that it has made, once nothing mentions them.
+func (p *Prover) Recycle() { p.arena.Recycle() }
 
 // Knows reports whether a fact follows from the context, and records nothing.
 func (p *Prover) Knows(f logic.Fact) bool {

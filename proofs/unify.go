@@ -56,7 +56,7 @@ func (u *unknowns) undoUnknowns(m unknownsMark) {
 // variables themselves serve, unless they already mean something here.
 func (m *match) declare(f *formulae.Formula) *formulae.Formula {
 	inUse := func(v *formulae.Var) bool { return int(v.Index) < len(f.Vars) && f.Vars[v.Index] == v }
-	if m.unknown(f.Vars[0]) != nil || slices.ContainsFunc(m.c.Given(), inUse) || slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return !inUse(v) }) {
+	if len(f.Vars) > 0 && m.unknown(f.Vars[0]) != nil || slices.ContainsFunc(m.c.Given(), inUse) || slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return !inUse(v) }) {
 		f = f.Substitute(nil, nil)
 	}
 	m.binders = append(m.binders, binder{f.Vars, int32(len(m.values))})
@@ -98,13 +98,18 @@ func (u *unknowns) isOpenVar(v *formulae.Var) bool {
 }
 
 // isOpen reports whether a resolved term still mentions an unknown.
-func (u *unknowns) isOpen(t formulae.Term) bool { return t.Mentions(u.isOpenVar) }
+func (u *unknowns) isOpen(t formulae.Term) bool {
+	if b := t.Base; b != nil && b.Parent == nil && b.Sum == nil {
+		return u.isOpenVar(b.Head)
+	}
+	return t.Mentions(u.isOpenVar)
+}
 
 func (u *unknowns) mentionsOpen(f *formulae.Formula) bool { return f.Mentions(u.isOpenVar) }
 
 // resolve returns a term with all that is known of its variables.
 func (m *match) resolve(t formulae.Term) formulae.Term {
-	if b := t.Base; b == nil || b.Head != nil && b.Head.Constant && b.Parent == nil && b.Sum == nil {
+	if t.Base == nil {
 		return t
 	}
 	return m.c.Normal(t.Apply(m.substitution))
@@ -114,7 +119,7 @@ func (m *match) apply(f *formulae.Formula) *formulae.Formula {
 	if len(m.bindings) == 0 || f.Term.Base == nil && f.Parts == nil {
 		return f
 	}
-	return f.Apply(m.substitution)
+	return m.arena.Apply(f, m.substitution)
 }
 
 // unify solves pattern == term, both resolved. It waits while the pattern has
@@ -278,7 +283,7 @@ func flatten(parts []*formulae.Formula, f *formulae.Formula, op formulae.Op) []*
 func (m *match) settle() {
 	for _, bound := range m.lower {
 		u := &m.values[bound.unknown]
-		if !u.known && bound.typ.Op == formulae.OpSingle && m.isShared(u.Var, m.nodes[0].formula) {
+		if !u.known && bound.typ.Op == formulae.OpSingle && (m.isShared(u.Var, m.nodes[0].formula) || m.c.Contract() != nil && m.isShared(u.Var, m.c.Contract().Ensures)) {
 			// A ref can never be widened later, so the least type is a poor guess.
 			if m.alignCode(); m.c.IsInteger(bound.typ) {
 				bound.typ = formulae.Int

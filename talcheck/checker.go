@@ -93,6 +93,10 @@ func (c *checker) checkBlocks(u infer.Unit) (diagnostics []diag.Diagnostic) {
 				diagnostics, fault = append(diagnostics, *fault), nil
 			}
 			satisfiable, found := c.checkBlock(block)
+			if found == nil { // so nothing has kept a formula of the block
+				c.typist.Arena().Recycle()
+				c.prover.Recycle()
+			}
 			if found != nil && (fault == nil || found.Pos < fault.Pos) {
 				fault = found
 			}
@@ -145,7 +149,7 @@ func (c *checker) visit(at typing.Point) bool {
 	if !c.entered {
 		c.entered = true
 		if annotation := c.Blocks[c.block].Type; !c.isInferred(c.block) && !c.satisfiable[annotation] {
-			c.satisfiable[annotation] = !c.prover.Contradictory()
+			c.typist.Inspect(func() { c.satisfiable[annotation] = !c.prover.Contradictory() })
 		}
 	}
 	return c.fault == nil || at.Pos < c.fault.Pos

@@ -21,7 +21,7 @@ func open(c *logic.Context, root logic.Line) {
 	var buffer [8]logic.Line
 	spatial := buffer[:0] // the lines that are no registers
 	each(func(l logic.Line) {
-		for c.Has(l) && !isUnanchored(c.Formula(l)) && (c.Eliminate(l) || unfold(c, l)) {
+		for c.Has(l) && isCompound(c.Formula(l)) && (c.Eliminate(l) || unfold(c, l)) {
 		}
 		if !c.Has(l) {
 			return
@@ -31,7 +31,7 @@ func open(c *logic.Context, root logic.Line) {
 		}
 	})
 	for _, l := range spatial {
-		for c.Alone(l) {
+		for _, _, group := c.Links(l); group != 0 && c.Alone(l); {
 			c.Ungroup(l)
 		}
 		measure(c, l)
@@ -61,6 +61,9 @@ func open(c *logic.Context, root logic.Line) {
 func IsRegister(p formulae.Term) bool {
 	return p.Base != nil && p.Base.Head != nil && p.Base.Head.Register != 0 && p.Base.Parent == nil
 }
+
+// isCompound reports whether a formula may have parts to take apart at once.
+func isCompound(f *formulae.Formula) bool { return f.Op < formulae.OpMoreDown || f.IsFact() }
 
 func isUnanchored(f *formulae.Formula) bool {
 	return f.Op == formulae.OpMoreDown || f.Op == formulae.OpMoreUp
@@ -101,7 +104,17 @@ func measure(c *logic.Context, l logic.Line) {
 
 // meet learns that a run ends where its right neighbour starts.
 func meet(c *logic.Context, l logic.Line) {
-	if _, next, _ := c.Links(l); c.Has(next) && c.Meets(l) {
+	_, next, _ := c.Links(l)
+	if !c.Has(next) {
+		return
+	}
+	f, end := c.Peek(l)
+	if f.Width != 0 || f.IsType() {
+		end = end.Plus(c.Dialect.Width(f))
+	} else if f.Op != formulae.OpBelow {
+		end = formulae.Term{}
+	}
+	if g, start := c.Peek(next); (start != end || logic.IsReserve(g)) && c.Meets(l) {
 		c.Neighbours(l)
 	}
 }
@@ -111,6 +124,9 @@ func touchNearest(c *logic.Context, reserve logic.Line) {
 	edge, down := c.Place(reserve), c.Formula(reserve).Op == formulae.OpBelow
 	var nearest logic.Line
 	for _, l := range c.Lines() {
+		if !c.Along(l, edge.Head()) {
+			continue
+		}
 		p := c.Place(l)
 		if p.Head() != edge.Head() || !logic.IsRun(c.Formula(l)) {
 			continue

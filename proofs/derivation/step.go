@@ -56,6 +56,7 @@ const (
 	Axiom      // number N, in axioms.go
 	Induct     // see induction.go
 	Divide     // Term, by N
+	Pay        // Plan
 	rules
 )
 
@@ -85,6 +86,8 @@ func (s *Step) Apply(c *logic.Context, theorems []*logic.Theorem, prove func()) 
 		return c.Introduce(s.Formula, s.Term, s.Plan, prove)
 	case Conclude:
 		c.Conclude(s.Plan, prove)
+	case Pay:
+		c.Pay(s.Plan, prove)
 	case Suppose:
 		c.Suppose(s.Fact, prove)
 	case Absurd:

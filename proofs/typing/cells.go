@@ -163,7 +163,9 @@ func (t *Typist) cell(v machine.Value, width machine.Width) *formulae.Formula {
 		return t.typeOf(v)
 	}
 	if n, ok := t.integer(v, width); ok {
-		return &formulae.Formula{Op: formulae.OpNarrowIs, Width: uint8(width), Term: t.low(n, width, false)}
+		cell := t.Arena().Leaf(formulae.OpNarrowIs, t.low(n, width, false))
+		cell.Width = uint8(width)
+		return cell
 	}
 	return formulae.Junk(formulae.Number(int64(width)))
 }

@@ -139,6 +139,17 @@ func (t *Typist) unsigned(a formulae.Term, width machine.Width) formulae.Term {
 	return t.define(logic.Range{}, Operation{Kind: Unsigned, A: a})
 }
 
+// learnSigned learns from a known fact that a word whose unsigned value is below
+// that of a signed one is its own. So a bounds test needs no solver.
+func (t *Typist) learnSigned(f logic.Fact) {
+	o := t.operation(f.A)
+	if o == nil || o.Kind != Unsigned || o.A.Head() != nil || f.Op != formulae.OpLess && f.Op != formulae.OpLessEqual || !t.Range(f.B).Bounded {
+		return
+	}
+	t.Assume(logic.Fact{Op: formulae.OpLessEqual, B: o.A})
+	t.Assume(logic.Fact{A: o.A, Op: f.Op, B: f.B})
+}
+
 // floor returns a / 2^n, rounded down, for a word or an unsigned one.
 func (t *Typist) floor(a formulae.Term, n uint8) formulae.Term {
 	r := t.Range(a)

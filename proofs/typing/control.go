@@ -28,22 +28,28 @@ func (t *Typist) Branch(condition machine.Value, block int) {
 // of the judgment is the other arm, which starts at rest.
 func (t *Typist) take(b branch, rest Point) bool {
 	saved := t.snapshot()
-	safe := t.Suppose(b.taken, func() { t.run(b.target) })
+	safe := t.Suppose(b.taken, func() {
+		t.learnSigned(b.taken)
+		t.run(b.target)
+	})
 	t.restore(&saved)
-	if !safe { // the other arm may hold an earlier fault, but cannot close the judgment
-		mark := t.Mark()
-		t.Assume(b.taken.Not())
-		t.run(rest)
-		t.Undo(mark)
+	if safe {
+		t.learnSigned(b.taken.Not())
+		return true
 	}
-	return safe
+	mark := t.Mark() // the other arm may hold an earlier fault, but cannot close the judgment
+	t.Assume(b.taken.Not())
+	t.learnSigned(b.taken.Not())
+	t.run(rest)
+	t.Undo(mark)
+	return false
 }
 
 // arrive jumps to a label. One without annotation is simply followed.
 func (t *Typist) arrive(block int) {
 	b := &t.Program.Blocks[block]
 	if b.Type != nil {
-		if !t.fits(b.Type.Body()) {
+		if !t.fits(t.target(b.Type)) {
 			t.fail(Fault{Kind: Mismatch, Block: block})
 		}
 		return
@@ -55,9 +61,12 @@ func (t *Typist) arrive(block int) {
 }
 
 // fits reports whether the machine is proved to fit a precondition.
-func (t *Typist) fits(precondition *formulae.Formula) bool {
-	t.Flush()
+func (t *Typist) fits(o *outline) bool {
+	precondition, reserved := t.unmet(o)
 	request, mark := Request{Kind: Prove}, t.Mark()
+	if reserved {
+		t.Lose(t.stack)
+	}
 	if t.advised == t.at.Pos {
 		request.Hint = t.advice
 	}
@@ -76,15 +85,18 @@ func (t *Typist) Jump(target machine.Value) {
 		t.next = Point{int(v.block - 1), Arriving, t.at.Pos}
 		return
 	}
+	if v.block > 0 && t.callByContract(v.typ) {
+		return
+	}
 	codes := t.codes(v.typ)
 	if codes == nil {
 		t.fail(Fault{Kind: NoCode, Value: t.describe(target)})
 	}
-	if !slices.ContainsFunc(codes, func(code *formulae.Formula) bool { return t.fits(code.Body()) }) {
+	if !slices.ContainsFunc(codes, func(code *formulae.Formula) bool { return t.fits(t.outline(code.Body())) }) {
 		t.fail(Fault{Kind: Mismatch, Block: int(v.block - 1), Value: t.describe(target)})
 	}
 	if back := t.Continuation(); back != nil {
-		t.adopt(t.Resume(back.Body()), Event{Kind: Returned, Pos: t.at.Pos})
+		t.resume(back.Body(), Returned)
 	}
 }
 
@@ -156,13 +168,13 @@ func (t *Typist) hint(h *machine.Hint) {
 		return
 	}
 	mark := t.Mark()
-	if !t.fits(h.Formula) {
+	if !t.fits(t.outline(h.Formula)) {
 		t.fail(Fault{Kind: Mismatch, Block: -1, Hint: h})
 	}
 	t.Undo(mark)
 	if !absorbs(h.Formula) {
 		flags := t.flags
-		t.adopt(t.Resume(h.Formula), Event{Kind: Annotated, Pos: t.at.Pos})
+		t.resume(h.Formula, Annotated)
 		t.flags = flags
 	}
 }

@@ -2,18 +2,56 @@ package typing
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
+// The machine's memory is that of the context and, separate from it, the
+// registers that have been set aside. Most are, so that neither the kernel nor
+// the guide spends time on them. One comes back when a proof is about it.
+
+const maxRegisters = 16
+
+type (
+	registerSet   uint32
+	registerTypes [maxRegisters]*formulae.Formula
+)
+
+func (s registerSet) has(r machine.Register) bool { return s>>r&1 != 0 }
+
+func (s registerSet) first() machine.Register {
+	return machine.Register(bits.TrailingZeros32(uint32(s)))
+}
+
 func (t *Typist) Register(r machine.Register) machine.Value {
 	if t.read = r; t.registers[r] == 0 {
-		t.registers[r] = t.fetch(t.Dialect.Registers[r].Term(), machine.Word)
+		t.registers[r] = t.firstRead(r)
 	}
 	return t.registers[r]
+}
+
+func (t *Typist) firstRead(r machine.Register) machine.Value {
+	place := t.Dialect.Registers[r].Term()
+	if t.aside.has(r) && t.isNamed(r) {
+		t.bringBack(1 << r)
+	}
+	if !t.aside.has(r) {
+		return t.fetch(place, machine.Word)
+	}
+	if t.types[r].Op == formulae.OpSingle {
+		t.Bound(t.types[r])
+	}
+	v := t.valueOf(t.types[r])
+	v.source = place
+	return t.new(v)
+}
+
+// isNamed reports whether a register that is aside has yet to be read, and its type
+// is a definition. The guide may have to take that apart.
+func (t *Typist) isNamed(r machine.Register) bool {
+	return t.registers[r] == 0 && t.types[r].Op == formulae.OpCall
 }
 
 func (t *Typist) SetRegister(r machine.Register, v machine.Value) {
@@ -21,7 +59,7 @@ func (t *Typist) SetRegister(r machine.Register, v machine.Value) {
 		t.moveStack(v)
 	}
 	t.registers[r] = v
-	t.written |= 1 << r
+	t.written |= 1 << r &^ t.aside
 	if t.values[v].cases {
 		t.hold(r, v)
 	} else if typ := t.values[v].typ; typ != nil && !t.values[v].exact && hasCases(Reveal(t.Context, typ)) {
@@ -35,109 +73,62 @@ func hasCases(typ *formulae.Formula) bool {
 
 // reopen hands a register back to the context, which can take its type apart.
 func (t *Typist) reopen(r machine.Register, typ *formulae.Formula) {
-	place := t.Dialect.Registers[r].Term()
-	t.Lose(t.home(place))
-	t.registers[r] = 0
-	t.written &^= 1 << r
-	t.Guide.Answer(Request{Kind: Open, Line: t.Gain(typ, place)})
+	if !t.aside.has(r) {
+		t.Lose(t.home(r))
+	}
+	t.registers[r], t.aside, t.written = 0, t.aside&^(1<<r), t.written&^(1<<r)
+	t.open(t.Gain(typ, t.Dialect.Registers[r].Term()))
 }
 
-// Flush brings the context up to date on every register.
+// Flush makes the context describe the whole machine as it is now.
 func (t *Typist) Flush() {
+	t.bringBack(t.aside)
+	t.writeBack()
+}
+
+// Inspect calls look while the context has a line for each register, and then puts it back.
+func (t *Typist) Inspect(look func()) {
+	mark, aside := t.Mark(), t.aside
+	t.bringBack(aside)
+	look()
+	t.Undo(mark)
+	t.aside = aside
+}
+
+// writeBack brings the context up to date on the registers that it has.
+func (t *Typist) writeBack() {
 	for ; t.written != 0; t.written &= t.written - 1 {
-		r := bits.TrailingZeros32(t.written)
-		t.Memory.Store(t.home(t.Dialect.Registers[r].Term()), t.typeOf(t.registers[r]))
+		r := t.written.first()
+		t.Memory.Store(t.home(r), t.typeOf(t.registers[r]))
 	}
 }
 
+// bringBack gives each of some registers that are aside a line, and returns the last.
+func (t *Typist) bringBack(registers registerSet) (l logic.Line) {
+	for t.aside &^= registers; registers != 0; registers &= registers - 1 {
+		r := registers.first()
+		l = t.Gain(t.typeIn(r), t.Dialect.Registers[r].Term())
+	}
+	return l
+}
+
+// typeIn returns the type of a register that is aside.
+func (t *Typist) typeIn(r machine.Register) *formulae.Formula {
+	if t.registers[r] == 0 {
+		return t.types[r]
+	}
+	return t.typeOf(t.registers[r])
+}
+
 // home returns the line that is exactly a register.
-func (t *Typist) home(place formulae.Term) logic.Line {
-	size := formulae.Number(t.Dialect.Word)
+func (t *Typist) home(r machine.Register) logic.Line {
+	if t.aside.has(r) {
+		return t.bringBack(1 << r)
+	}
+	place, size := t.Dialect.Registers[r].Term(), formulae.Number(t.Dialect.Word)
 	l := t.Guide.Answer(Request{Kind: Write, Place: place, Size: size})
 	if _, ok := t.covers(l, place, size); !ok || t.Size(t.Formula(l)) != size {
 		t.fail(Fault{Kind: NotOwned, Place: place, Size: size.Offset, Writing: true})
 	}
 	return l
-}
-
-// In flat memory a signal handler may write below the stack pointer at any
-// time. So the formula keeps a reserve there, which holds only junk.
-
-// settle looks for that reserve, when the formula has come from an annotation.
-func (t *Typist) settle() {
-	t.settled = true
-	if !t.flat() || t.Program.Set.StackPointer == machine.NoRegister {
-		return
-	}
-	t.stack = 0
-	if top, ok := t.term(t.Register(t.Program.Set.StackPointer)); ok && top.Head() != nil {
-		t.findStack(top)
-	}
-}
-
-func (t *Typist) findStack(top formulae.Term) bool {
-	if !t.isStack(t.stack, top) {
-		if t.stack = t.Guide.Answer(Request{Kind: Reserve, Place: top}); !t.isStack(t.stack, top) {
-			t.stack = 0
-		}
-	}
-	return t.stack != 0
-}
-
-func (t *Typist) isStack(l logic.Line, top formulae.Term) bool {
-	return t.Has(l) && t.Formula(l).Op == formulae.OpBelow && t.Same(t.Place(l), top)
-}
-
-// moveStack moves the reserve's edge to a new stack pointer.
-func (t *Typist) moveStack(v machine.Value) {
-	top, ok := t.term(v)
-	if t.Has(t.stack) && top.SameBase(t.Place(t.stack)) && top.Offset > t.Place(t.stack).Offset {
-		t.note(Released, top, 0)
-	}
-	if guarded := t.stack != 0; !ok || top.Head() == nil || !t.findStack(top) && !t.moveOnFiniteStack(top, guarded) {
-		t.fail(Fault{Kind: NoStack, Value: t.describe(v), Place: top})
-	}
-}
-
-// keepStack gives back to the reserve any cell that a store has taken from it. On
-// a finite stack it forgets what was stored below the pointer.
-func (t *Typist) keepStack(stored formulae.Term, width machine.Width) {
-	if t.stack != 0 {
-		t.moveStack(t.Register(t.Program.Set.StackPointer))
-	} else if t.Program.FiniteStacks && t.belowStack(stored) {
-		t.update(stored, width, t.Junk())
-	}
-}
-
-// An annotation need not describe the stack, but a jump to it may then have
-// taken cells from the reserve. Those hold junk, so any other cell is safe, and
-// so are all in a program that never speaks of such a reserve.
-
-func (t *Typist) requireAboveStack(place formulae.Term, width machine.Width) {
-	if !t.hasStack() || t.onFiniteStack() {
-		return
-	}
-	old := t.values[t.fetch(place, width)]
-	if old.junk&bytesOf(width) != 0 || !old.exact && !t.ExcludesJunk(old.typ) {
-		t.fail(Fault{Kind: BelowStack, Place: place, Size: t.size(width), Writing: true})
-	}
-}
-
-func (t *Typist) belowStack(place formulae.Term) bool {
-	if !t.flat() || t.Program.Set.StackPointer == machine.NoRegister {
-		return false
-	}
-	top, ok := t.term(t.Register(t.Program.Set.StackPointer))
-	return ok && top.SameBase(place) && place.Offset < top.Offset
-}
-
-// speaksOfStack reports whether more< occurs anywhere in a program, or may in
-// another file that can exchange control with it.
-func speaksOfStack(p *machine.Program) bool {
-	var speaks func(*formulae.Formula) bool
-	speaks = func(f *formulae.Formula) bool {
-		return f != nil && (f.Op == formulae.OpMoreDown || f.Op == formulae.OpBelow || slices.ContainsFunc(f.Parts, speaks))
-	}
-	return p.Main >= 0 || slices.ContainsFunc(p.Blocks, func(b machine.Block) bool { return b.Linkage != machine.Private || speaks(b.Type) }) ||
-		slices.ContainsFunc(p.Defs, func(def *formulae.Def) bool { return speaks(def.Body) })
 }

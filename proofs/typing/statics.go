@@ -15,7 +15,7 @@ func (t *Typist) static(data *machine.Data) machine.Value {
 		known := fact.Op == formulae.OpAligned && t.Plainly(logic.FactOf(fact)) ||
 			slices.ContainsFunc(t.Statements(), func(s logic.Statement) bool { return s.Formula.Equal(fact) })
 		if !known {
-			t.Guide.Answer(Request{Kind: Open, Line: t.Gain(fact, formulae.Root)})
+			t.open(t.Gain(fact, formulae.Root))
 		}
 	}
 	return t.exactly(data.Atom.Term())

@@ -8,7 +8,6 @@
 package typing
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/talcheck/tal/formulae"
@@ -48,6 +47,7 @@ const (
 	Rescue                     // a choice whose cases may avoid Fault; or close the judgment
 	Cell                       // one cell with a type, at Place
 	Repay                      // give back what was borrowed; or the debt that cannot be
+	Pay                        // pay for the contract of a call
 )
 
 // A Typist checks the blocks of a program, one at a time.
@@ -62,23 +62,27 @@ type Typist struct {
 	Visit func(Point) bool
 
 	state
-	values     []value
-	operations []Operation // storage for definitions
-	events     []Event
-	followed   []int // the labels without annotation on this path
-	at, next   Point
-	branch     branch
-	hasStack   func() bool
-	read       machine.Register // the last one, for messages
+	values      []value
+	operations  []Operation // storage for definitions
+	events      []Event
+	unread      []registerTypes // storage for state.types
+	contract    logic.Contract  // of the call that is being typed
+	annotations map[*formulae.Formula]*annotation
+	entry       *annotation // of the block
+	passing     outline     // storage
+	followed    []int       // the labels without annotation on this path
+	at, next    Point
+	branch      branch
+	hasStack    func() bool
+	read        machine.Register // the last one, for messages
 }
 
-const maxRegisters = 16
-
-// state is what a Typist knows beside its context. Registers that have been
-// read or written live here, and return to the context at a jump.
+// state is what a Typist knows beside its context.
 type state struct {
-	registers [maxRegisters]machine.Value
-	written   uint32 // the registers that the context is out of date on
+	registers [maxRegisters]machine.Value // 0 for one that has been neither read nor written
+	aside     registerSet                 // those that have no line in the context
+	types     *registerTypes              // what the annotation said of those
+	written   registerSet                 // the others that the context is out of date on
 	flags     [3]machine.Flags
 	settled   bool          // whether the stack has been looked for
 	stack     logic.Line    // the reserve below the stack pointer, if it is known
@@ -103,44 +107,48 @@ func New(program *machine.Program) *Typist { return NewAnnotated(program, progra
 // NewAnnotated is New for a copy of a program to which others are adding
 // annotations. Those must speak of a stack only if the written ones do.
 func NewAnnotated(written, program *machine.Program) *Typist {
-	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program,
+	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program, annotations: map[*formulae.Formula]*annotation{},
 		hasStack: sync.OnceValue(func() bool { return speaksOfStack(written) })}
 }
 
 // Block reports whether an annotated block is safe from every memory of its annotation.
 func (t *Typist) Block(block int) bool {
 	b := &t.Program.Blocks[block]
-	return t.start(b.Type.Body(), t.point(block, 0), b.Pos)
+	return t.start(b.Type, t.point(block, 0), b.Pos)
 }
 
 // Main reports whether the machine's initial layout may jump to main.
 func (t *Typist) Main() bool {
 	pos := t.Program.Blocks[t.Program.Main].Pos
-	return t.start(t.Program.Entry().Body(), Point{t.Program.Main, Arriving, pos}, pos)
+	return t.start(t.Program.Entry(), Point{t.Program.Main, Arriving, pos}, pos)
 }
 
-func (t *Typist) start(precondition *formulae.Formula, at Point, label formulae.Pos) bool {
+func (t *Typist) start(code *formulae.Formula, at Point, label formulae.Pos) bool {
 	t.values, t.events, t.followed, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], at
-	t.operations = t.operations[:0]
-	var free []*formulae.Var
-	if !t.Program.Blocks[at.Block].Proc {
-		precondition.Mentions(func(v *formulae.Var) bool {
-			if !v.Constant && !slices.Contains(free, v) {
-				free = append(free, v)
-			}
-			return false
-		})
-	}
-	t.adopt(t.Enter(precondition, free), Event{Kind: Annotated, Pos: label})
+	t.operations, t.unread = t.operations[:0], t.unread[:0]
+	t.entry = t.annotation(code)
+	t.state = state{since: Event{Kind: Annotated, Pos: label}, aside: t.entry.registers, types: &t.entry.types}
+	t.open(t.Enter(t.entry.rest, t.entry.free))
 	t.run(at)
 	return t.Closed()
 }
 
-// adopt goes on from a line that describes the whole machine.
-func (t *Typist) adopt(whole logic.Line, since Event) {
-	t.state = state{since: since}
-	t.Guide.Answer(Request{Kind: Open, Line: whole})
+// restart forgets all but the registers of an outline, and returns the rest of it.
+func (t *Typist) restart(o *outline, why EventKind) *formulae.Formula {
+	t.unread = append(t.unread, o.types)
+	t.state = state{since: Event{Kind: why, Pos: t.at.Pos}, aside: o.registers, types: &t.unread[len(t.unread)-1]}
+	return o.rest
 }
+
+// resume goes on from a precondition, which describes the whole machine.
+func (t *Typist) resume(precondition *formulae.Formula, why EventKind) {
+	for precondition.Op == formulae.OpExists {
+		precondition = t.Unpack(precondition)
+	}
+	t.open(t.Resume(t.restart(t.outline(precondition), why)))
+}
+
+func (t *Typist) open(l logic.Line) { t.Guide.Answer(Request{Kind: Open, Line: l}) }
 
 // At returns the point that is being typed.
 func (t *Typist) At() Point { return t.at }
@@ -161,11 +169,11 @@ func (t *Typist) point(block, index int) Point {
 // A snapshot is what a Typist needs, beside the context's mark, to go back.
 type snapshot struct {
 	state
-	values, events, followed int
+	values, events, followed int32
 }
 
 func (t *Typist) snapshot() snapshot {
-	return snapshot{t.state, len(t.values), len(t.events), len(t.followed)}
+	return snapshot{t.state, int32(len(t.values)), int32(len(t.events)), int32(len(t.followed))}
 }
 
 func (t *Typist) restore(s *snapshot) {
@@ -179,10 +187,12 @@ func (t *Typist) run(at Point) {
 		if t.at = at; t.Visit != nil && !t.Visit(at) {
 			return
 		}
-		mark, saved := t.Mark(), t.snapshot()
-		if fault := t.step(); fault != nil {
-			t.Undo(mark)
-			t.restore(&saved)
+		fault := t.try()
+		if fault != nil && t.aside != 0 && fault.Kind != Undetermined { // a proof may need a register that it does not ask for
+			t.bringBack(t.aside)
+			fault = t.try()
+		}
+		if fault != nil {
 			t.rescue(at, fault)
 			return
 		}
@@ -192,21 +202,31 @@ func (t *Typist) run(at Point) {
 	}
 }
 
-// step types one point, and sets next.
-func (t *Typist) step() (fault *Fault) {
+// try types one point, and takes back all that it did if that has a fault.
+func (t *Typist) try() (fault *Fault) {
+	mark := t.Mark()
+	saved := t.snapshot()
 	defer func() {
 		if r := recover(); r != nil {
 			if fault, _ = r.(*Fault); fault == nil {
 				panic(r)
 			}
+			t.Undo(mark)
+			t.restore(&saved)
 		}
 	}()
+	t.step()
+	return nil
+}
+
+// step types one point, and sets next.
+func (t *Typist) step() {
 	t.branch.pending = false
 	code := t.Program.Blocks[t.at.Block].Code
 	switch {
 	case t.at.Index == Arriving:
 		t.arrive(t.at.Block)
-		return nil
+		return
 	case t.at.Index == len(code):
 		t.fail(Fault{Kind: FallsOff})
 	case !t.settled:
@@ -221,7 +241,6 @@ func (t *Typist) step() (fault *Fault) {
 		}
 		t.Program.Set.Step(t, in)
 	}
-	return nil
 }
 
 // rescue tries a point again in each case of a choice, or reports its fault.
@@ -230,18 +249,24 @@ func (t *Typist) rescue(at Point, fault *Fault) {
 		t.Stop()
 		return
 	}
+	for aside := t.aside; aside != 0; aside &= aside - 1 {
+		if r := aside.first(); t.isNamed(r) {
+			t.bringBack(1 << r)
+		}
+	}
 	choice := t.Guide.Answer(Request{Kind: Rescue, Fault: fault})
 	if t.Closed() {
 		return
 	}
 	if choice == 0 {
+		t.bringBack(t.aside)
 		t.Report(fault)
 		return
 	}
 	t.settled = false
 	saved := t.snapshot()
 	t.Cases(choice, func() {
-		t.Guide.Answer(Request{Kind: Open, Line: choice})
+		t.open(choice)
 		defer t.refine(choice)()
 		t.run(at)
 		t.restore(&saved)

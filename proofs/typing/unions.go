@@ -32,7 +32,7 @@ func (t *Typist) mark(l logic.Line, v machine.Value) {
 
 // hold brings the context up to date on a register that gets a value with cases.
 func (t *Typist) hold(r machine.Register, v machine.Value) {
-	l := t.home(t.Dialect.Registers[r].Term())
+	l := t.home(r)
 	t.Memory.Store(l, t.typeOf(v))
 	t.mark(l, v)
 	t.written &^= 1 << r

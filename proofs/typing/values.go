@@ -115,7 +115,7 @@ func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
 	case v.typ != nil:
 		return v.typ
 	default:
-		return formulae.Single(v.term)
+		return t.Arena().Leaf(formulae.OpSingle, v.term)
 	}
 }
 

@@ -13,13 +13,18 @@ func (p *Program) DescribesFiniteStack() bool {
 	if p.Set.Regions != nil || p.Set.StackPointer == NoRegister {
 		return false
 	}
+	surveyed := map[*formulae.Formula]bool{}
 	survey := stackSurvey{register: p.Set.Dialect.Registers[p.Set.StackPointer]}
 	return slices.ContainsFunc(p.Hints, func(h Hint) bool { return h.Kind == Assert && survey.isFinite(h.Formula) }) ||
 		slices.ContainsFunc(p.Blocks, func(b Block) bool {
 			if b.Contract != nil {
 				return b.Contract.Stack != nil
 			}
-			return b.Type != nil && survey.isFinite(b.Type.Body())
+			if b.Type == nil || surveyed[b.Type] {
+				return false
+			}
+			surveyed[b.Type] = true
+			return survey.isFinite(b.Type.Body())
 		})
 }
 

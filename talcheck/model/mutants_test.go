@@ -112,7 +112,30 @@ var mutants = []mutant{
 	{"shift counts are masked to five bits", "x86 integers", patch{compute, "count := uint8(b.Offset & 63)", "count := uint8(b.Offset & 63); if ON { count &= 31 }"}},
 	{"any divisor will do", "x86 integers", never(compute, "!t.Entails(f)")},
 	{"flags are stale", "x86 integers", patch{"proofs/typing/control.go", "if groups&(1<<i) != 0 {", "if groups&(1<<i) != 0 && !(ON && t.flags[i].Source != 0) {"}},
-	{"flags survive a call", "x86 calls", instead("proofs/typing/typing.go", "t.state = state{since: since}", "t.state = state{since: since, flags: t.flags}")},
+	{"flags survive a call", "x86 calls", patch{"proofs/typing/typing.go", "aside: o.registers,", "aside: o.registers, flags: map[bool][3]machine.Flags{true: t.flags}[ON],"}},
+	{"a call keeps what it pays with", "contracts", instead("logic/contract.go", "c.unlink(l)", "c.revive(l)")},
+	{"any cells are consecutive", "contracts", never("formulae/dialect.go", "part.Term != next")},
+	{"a witness is not put in", "scopes", patch{"formulae/substitute.go", "f.Term.Base != nil && !f.Term.Apply(s).Equal(g.Term)", "!ON && f.Term.Base != nil && !f.Term.Apply(s).Equal(g.Term)"}},
+	{"a register has the type that a jump asks for", `machine x86
+		f: { rax[int] }
+			jmp g
+		g: { rax[code { top }] }
+			jmp rax`, always("proofs/typing/outline.go", "t.Subtype(t.typeIn(r), o.types[r])")},
+	{"a callee may exchange registers of one type", `machine x86
+		proc swap forall t:T. requires { rdi[t] * rsi[t] } ensures { rdi[t] * rsi[t] }
+			xchg rdi, rsi
+			ret
+		end
+		proc main ensures { rax[int] }
+			push 1
+			mov rdi, rsp
+			xor esi, esi
+			call swap
+			mov rax, [rdi]
+			pop rcx
+			ret
+		end`, patch{"proofs/typing/calls.go", "if i >= 0 && uses[v] == times {", "if ON && v.Kind == formulae.KindType { return true }; if i >= 0 && uses[v] == times {"}},
+	{"an unsigned bound is a signed one", "x86 integers", never(compute, "!t.Range(f.B).Bounded")},
 	{"pointers are ordered outside a run", "x86 integers", never(pointers, "!t.inOneRun(x, y, distance)")},
 	{"no pointer is null", `machine x86
 		f: forall p:N, n:I. { rdi[S(p+n)] * p[int] }

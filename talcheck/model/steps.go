@@ -29,6 +29,7 @@ const (
 	aFact              // a comparison
 	aFormula           // at the root
 	aClaim             // Formula is forall x. F -o G
+	aContract          // Formula is a goal, whose body is both taken and given back
 	witnesses          // for one variable
 	aPlan              // any list of moves
 	everyGoal          // the step is also tried at a jump to each goal
@@ -61,6 +62,7 @@ var rules = map[derivation.Rule]rule{
 	derivation.Axiom:      {"axiom", aLine},
 	derivation.Divide:     {"divide", aTerm | aNumber},
 	derivation.Induct:     {"induction", aClaim},
+	derivation.Pay:        {"pay", aContract | aPlan},
 }
 
 // moves are the rules of a plan.
@@ -152,6 +154,7 @@ func (t *trial) expand(steps []derivation.Step, of choices) []derivation.Step {
 	vary(&steps, of&aFact, t.facts, func(s *step, f logic.Fact) { s.Fact = f })
 	vary(&steps, of&aFormula, t.cuts, func(s *step, f *formulae.Formula) { s.Formula, s.Term = f, formulae.Root })
 	vary(&steps, of&aClaim, t.claims, func(s *step, f *formulae.Formula) { s.Formula = f })
+	vary(&steps, of&aContract, t.goals, func(s *step, f *formulae.Formula) { s.Formula = f })
 	if of&witnesses != 0 {
 		args := slices.Clone(t.witnesses)
 		for i := 0; t.Fresh(i) != nil; i++ {

@@ -81,6 +81,11 @@ var topics = []topic{{
 	lefts: `x[bool] * (exists z:N. a[S(z)]); x[bool] * a[S(b)]; x[bool] * a[S(x)]`,
 	goals: `forall z:N. z[bool] * top; exists z:N. z[bool] * (exists x:N. a[S(x)] * [x == z])`,
 }, {
+	name: "contracts", length: 1,
+	rules: someRules{derivation.Pay}, moves: someMoves{logic.Hypothesis, logic.Witness},
+	lefts: `x[bool] * y[live]; x[live] :: y[bool] :: a[live]; x[bool, bool]; x[bool] * y[bool]; (x[bool] * y[live]) :: a[live]`,
+	goals: `exists z:N. z[bool]; exists z:N. z[live]; exists z:N. z[bool, bool]; exists z:N. z[bool] :: y[bool]; exists z:N. z[bool] * x[bool]`,
+}, {
 	name: "wands", length: 2,
 	rules: someRules{derivation.Apply, derivation.Specialize, derivation.Borrow, derivation.Project, derivation.Unfold},
 	moves: someMoves{logic.Hypothesis, logic.Absorb},

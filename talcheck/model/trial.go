@@ -142,7 +142,7 @@ func (t *trial) apply(step *derivation.Step, before string, length int) (refusal
 	t.prover.Reset()
 	row := t.row(ruleGroup, nameOf(step))
 	var after string
-	if !completes(func() { refusal = t.Try(func() { step.Apply(t.Context, t.theorems, t.premise) }) }) || refusal != nil {
+	if !completes(func() { refusal = t.Try(func() { t.perform(step) }) }) || refusal != nil {
 		after = before
 	} else {
 		t.Fuel, after = fuel, t.saying()
@@ -183,6 +183,15 @@ func (t *trial) apply(step *derivation.Step, before string, length int) (refusal
 		t.explore(length)
 	}
 	return nil
+}
+
+func (t *trial) perform(step *derivation.Step) {
+	apply := func() { step.Apply(t.Context, t.theorems, t.premise) }
+	if step.Rule != derivation.Pay {
+		apply()
+	} else if f := step.Formula; f.Op == formulae.OpExists {
+		t.Gain(t.Call(&logic.Contract{Requires: f, Ensures: f.Body()}, apply), formulae.Root)
+	}
 }
 
 func (t *trial) premise() {

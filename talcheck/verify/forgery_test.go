@@ -137,12 +137,12 @@ func TestForgedSteps(t *testing.T) {
 		}
 	})
 	t.Run("nested cases", func(t *testing.T) {
-		// Each round fails to read acc1, twice, and is rescued by a new choice.
+		// Each round fails to read acc1, twice, and is rescued by a new choice. Lines 2 and 3 are the registers.
 		rounds := slices.Clone(end)
 		for i := range logic.Line(tooDeep) {
 			rounds = append(rounds, end[0], end[0],
 				derivation.Step{Rule: derivation.Introduce, Formula: either, Term: formulae.Root, Plan: logic.Plan{{Rule: logic.Choose}}},
-				derivation.Step{Rule: derivation.End, Line: i + 2}, end[0])
+				derivation.Step{Rule: derivation.End, Line: i + 4}, end[0])
 		}
 		if d := refusal(t, stuck, bySteps(stuck, rounds)); !strings.Contains(d.Message, "budget") {
 			t.Error(d)
@@ -156,9 +156,9 @@ func TestForgedSteps(t *testing.T) {
 		}
 	})
 	t.Run("readable cells owned twice", func(t *testing.T) {
-		p := read(t, "machine minikam\nf: forall p:N. { [readable(p, 1, int)] }\nswap\nhalt")
+		p := read(t, "machine minikam\nf: forall p:N. { [readable(p, 1, int)] * acc1[_ & _] * acc2[_ & _] }\nswap\nhalt")
 		// Lines 3 and 4 are acc1 and acc2. The second try at reading acc1 is a glance.
-		twice := steps{{Rule: derivation.Consult}, {Rule: derivation.Consult}, {Rule: derivation.Separate, Line: 6, Lines: []logic.Line{7}}}
+		twice := steps{{Rule: derivation.Consult}, {Rule: derivation.Consult}, {Rule: derivation.Separate, Line: 5, Lines: []logic.Line{6}}}
 		registers := steps{{Rule: derivation.End, Line: 3}, {Rule: derivation.End, Line: 4}}
 		if d := refusal(t, p, bySteps(p, open, end, end, twice, registers)); d.Code != diag.BadProof {
 			t.Error("an unsafe program is verified")

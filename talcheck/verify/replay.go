@@ -125,6 +125,7 @@ func (r *replayer) unit(unit int, record []byte) error {
 		if err := r.prove(t.Context, record, b, func() bool { return t.Block(unit) }); err != nil {
 			return &failure{b.Name + " safe", t.At().Pos, err}
 		}
+		t.Arena().Recycle()
 	case len(record) > 0:
 		return fmt.Errorf("%w: it has steps where there is nothing to prove", certificate.ErrMalformed)
 	}

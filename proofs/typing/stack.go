@@ -1,0 +1,139 @@
+package typing
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/semantics/machine"
+)
+
+// In flat memory a signal handler may write below the stack pointer at any
+// time. So the formula keeps a reserve there, which holds only junk.
+
+// settle looks for that reserve, when the formula has come from an annotation.
+func (t *Typist) settle() {
+	t.settled = true
+	if !t.flat() || t.Program.Set.StackPointer == machine.NoRegister {
+		return
+	}
+	t.stack = 0
+	if top, ok := t.term(t.Register(t.Program.Set.StackPointer)); ok && top.Head() != nil {
+		t.findStack(top)
+	}
+}
+
+func (t *Typist) findStack(top formulae.Term) bool {
+	if !t.isStack(t.stack, top) {
+		if t.stack = t.Guide.Answer(Request{Kind: Reserve, Place: top}); !t.isStack(t.stack, top) {
+			t.stack = 0
+		}
+	}
+	return t.stack != 0
+}
+
+func (t *Typist) isStack(l logic.Line, top formulae.Term) bool {
+	return t.Has(l) && t.Formula(l).Op == formulae.OpBelow && t.Same(t.Place(l), top)
+}
+
+// moveStack moves the reserve's edge to a new stack pointer.
+func (t *Typist) moveStack(v machine.Value) {
+	top, ok := t.term(v)
+	if ok && t.Has(t.stack) && t.slide(top) {
+		return
+	}
+	if guarded := t.stack != 0; !ok || top.Head() == nil || !t.findStack(top) && !t.moveOnFiniteStack(top, guarded) {
+		t.fail(Fault{Kind: NoStack, Value: t.describe(v), Place: top})
+	}
+}
+
+// slide moves that edge as far as there is no choice in how, and reports whether it is at top.
+func (t *Typist) slide(top formulae.Term) bool {
+	reserve, edge := t.Peek(t.stack)
+	if edge = t.Normal(edge); reserve.Op != formulae.OpBelow || !top.SameBase(edge) {
+		return false
+	}
+	gain, _ := edge.Distance(top)
+	if gain.Offset > 0 && t.Yields(t.stack, gain) {
+		t.Grow(t.stack, gain)
+		return true
+	}
+	if gain.Offset < 0 {
+		t.note(Released, top, 0)
+	}
+	for edge.Offset < top.Offset {
+		_, next, _ := t.Links(t.stack)
+		if !t.Has(next) {
+			break
+		}
+		start, end, _ := t.Bounds(next)
+		if start != edge || end.Base != edge.Base || end.Offset > top.Offset {
+			break
+		}
+		t.Shrink(t.stack, next)
+		edge = end
+	}
+	return edge.Offset == top.Offset
+}
+
+// keepStack gives back to the reserve any cell that a store has taken from it. On
+// a finite stack it forgets what was stored below the pointer.
+func (t *Typist) keepStack(stored formulae.Term, width machine.Width) {
+	if t.stack != 0 {
+		t.moveStack(t.Register(t.Program.Set.StackPointer))
+	} else if t.Program.FiniteStacks && t.belowStack(stored) {
+		t.update(stored, width, t.Junk())
+	}
+}
+
+// An annotation need not describe the stack, but a jump to it may then have
+// taken cells from the reserve. Those hold junk, so any other cell is safe, and
+// so are all in a program that never speaks of such a reserve.
+
+func (t *Typist) requireAboveStack(place formulae.Term, width machine.Width) {
+	if !t.hasStack() || t.onFiniteStack() {
+		return
+	}
+	old := t.values[t.fetch(place, width)]
+	if old.junk&bytesOf(width) != 0 || !old.exact && !t.ExcludesJunk(old.typ) {
+		t.fail(Fault{Kind: BelowStack, Place: place, Size: t.size(width), Writing: true})
+	}
+}
+
+func (t *Typist) belowStack(place formulae.Term) bool {
+	if !t.flat() || t.Program.Set.StackPointer == machine.NoRegister {
+		return false
+	}
+	top, ok := t.term(t.Register(t.Program.Set.StackPointer))
+	return ok && top.SameBase(place) && place.Offset < top.Offset
+}
+
+// speaksOfStack reports whether more< occurs anywhere in a program, or may in
+// another file that can exchange control with it.
+func speaksOfStack(p *machine.Program) bool {
+	var speaks func(*formulae.Formula) bool
+	speaks = func(f *formulae.Formula) bool {
+		return f != nil && (f.Op == formulae.OpMoreDown || f.Op == formulae.OpBelow || slices.ContainsFunc(f.Parts, speaks))
+	}
+	return p.Main >= 0 || slices.ContainsFunc(p.Blocks, func(b machine.Block) bool { return b.Linkage != machine.Private || speaks(b.Type) }) ||
+		slices.ContainsFunc(p.Defs, func(def *formulae.Def) bool { return speaks(def.Body) })
+}
+
+// stackTop reports whether a formula is more< :: slot[τ], and if so returns both.
+func stackTop(f *formulae.Formula) (slot formulae.Term, typ *formulae.Formula, ok bool) {
+	if f.Op != formulae.OpAdjacent || len(f.Parts) != 2 || f.Parts[0].Op != formulae.OpMoreDown || f.Parts[1].Op != formulae.OpIn {
+		return slot, nil, false
+	}
+	return f.Parts[1].Term, f.Parts[1].Body(), true
+}
+
+// holdsCode reports whether a formula is more< :: slot[code { A * B }].
+func holdsCode(f *formulae.Formula) bool {
+	_, typ, ok := stackTop(f)
+	return ok && typ.Op == formulae.OpCode && typ.Body().Op == formulae.OpStar
+}
+
+// reserves reports whether the stack's reserve is more< :: slot[_].
+func (t *Typist) reserves(slot formulae.Term) bool {
+	return t.isStack(t.stack, slot.Plus(t.Dialect.Word)) && t.Yields(t.stack, formulae.Number(t.Dialect.Word))
+}
