@@ -1,6 +1,10 @@
 package logic
 
-import "github.com/talcheck/tal/formulae"
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+)
 
 // A Line names a hypothesis of Δ. The zero Line is none.
 type Line int32
@@ -42,6 +46,15 @@ type move struct {
 type bunchMark struct{ lines, live, used, trail, moves int32 }
 
 func count[T any](list []T) int32 { return int32(len(list)) }
+
+// Roomy doubles a list that is full. Append grows a long one by less, which
+// costs a giant block more in copying than all its rules.
+func Roomy[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list)+1)
+}
 
 func (b *bunch) markBunch() bunchMark {
 	b.aged = Line(len(b.lines))
@@ -136,7 +149,7 @@ func (c *Context) expect(l Line, op formulae.Op, reason string) (*formulae.Formu
 func (c *Context) add(f *formulae.Formula, place formulae.Term, group Line) Line {
 	c.Spend(1)
 	l := c.NextLine()
-	c.lines = append(c.lines, line{formula: f, place: place, group: group})
+	c.lines = append(Roomy(c.lines), line{formula: f, place: place, group: group})
 	c.slots, c.live = append(c.slots, int32(len(c.live))), append(c.live, l)
 	return l
 }

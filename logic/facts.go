@@ -13,6 +13,7 @@ type theta struct {
 	solved       []*formulae.Var // variables of kind N and P that equal another term
 	solution     map[*formulae.Var]formulae.Term
 	facts        []Fact
+	ofPlaces     []Fact // those of facts that mention a place
 	stated       []Statement
 	inequalities []inequality    // those of facts that relate variables
 	ofGiven      []variable      // by position in given, as far as needed
@@ -35,10 +36,10 @@ type Statement struct {
 	Place   formulae.Term
 }
 
-type thetaMark struct{ fresh, solved, facts, stated, touched, inequalities, narrowed int32 }
+type thetaMark struct{ fresh, solved, facts, ofPlaces, stated, touched, inequalities, narrowed int32 }
 
 func (t *theta) markTheta() thetaMark {
-	return thetaMark{count(t.fresh), count(t.solved), count(t.facts), count(t.stated), count(t.touched), count(t.inequalities), count(t.narrowed)}
+	return thetaMark{count(t.fresh), count(t.solved), count(t.facts), count(t.ofPlaces), count(t.stated), count(t.touched), count(t.inequalities), count(t.narrowed)}
 }
 
 func (t *theta) undoTheta(m thetaMark) {
@@ -50,7 +51,7 @@ func (t *theta) undoTheta(m thetaMark) {
 	}
 	t.inequalities, t.narrowed = t.inequalities[:m.inequalities], t.narrowed[:m.narrowed]
 	t.fresh, t.solved, t.facts = t.fresh[:m.fresh], t.solved[:m.solved], t.facts[:m.facts]
-	t.stated, t.touched = t.stated[:m.stated], t.touched[:m.touched]
+	t.ofPlaces, t.stated, t.touched = t.ofPlaces[:m.ofPlaces], t.stated[:m.stated], t.touched[:m.touched]
 }
 
 // Given returns the variables of the judgment's statement.
@@ -78,7 +79,7 @@ func (c *Context) Statements() []Statement { return c.stated }
 func (c *Context) newVar(name string, kind formulae.Kind) *formulae.Var {
 	v := c.arena.NewVar(name, kind)
 	v.Fresh, v.Index = true, int32(len(c.fresh))
-	c.fresh = append(c.fresh, variable{Var: v})
+	c.fresh = append(Roomy(c.fresh), variable{Var: v})
 	return v
 }
 
@@ -173,6 +174,9 @@ func (c *Context) assume(f Fact) {
 	case plain:
 		c.closed = c.closed || !holds
 	case f.Op != formulae.OpEqual || !c.solve(f.A, f.B):
+		if f.A.Head() != nil || f.B.Head() != nil {
+			c.ofPlaces = append(c.ofPlaces, f)
+		}
 		if c.facts = append(c.facts, f); f.arithmetical() {
 			c.learn(f)
 		}
@@ -200,7 +204,7 @@ func (c *Context) solve(a, b formulae.Term) bool {
 		c.solution = map[*formulae.Var]formulae.Term{}
 	}
 	c.solved, c.solution[v] = append(c.solved, v), b.Sub(a.Displacement())
-	for _, f := range c.facts {
+	for _, f := range c.ofPlaces {
 		c.Spend(1)
 		holds, plain := c.evaluate(Fact{c.Normal(f.A), f.Op, c.Normal(f.B)})
 		c.closed = c.closed || plain && !holds
@@ -287,7 +291,7 @@ func (c *Context) decide(f Fact) (holds, plain bool) {
 	if holds, plain = c.evaluate(f); plain {
 		return holds, true
 	}
-	implies, facts := func(known Fact) bool { return c.implies(known, f) }, [2][]Fact{c.facts}
+	implies, facts := func(known Fact) bool { return c.implies(known, f) }, [2][]Fact{c.ofPlaces}
 	if f.arithmetical() {
 		if c.bounded(f) {
 			return true, true

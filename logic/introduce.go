@@ -73,19 +73,36 @@ func (c *Context) introduction(plan Plan, prove func()) introduction {
 // witnesses of b are put in only where f is looked at, which spares most copying.
 func (in *introduction) introduce(f *formulae.Formula, p formulae.Term, b *formulae.Binding) extent {
 	in.nest()
+	f, p, b = in.reduce(f, p, b)
 	e := in.byRule(f, p, b)
 	in.nesting--
 	return e
 }
 
-func (in *introduction) byRule(f *formulae.Formula, p formulae.Term, b *formulae.Binding) extent {
-	for in.Spend(1); f.Op == formulae.OpIn || f.Op == formulae.OpAt; in.Spend(1) {
-		if f.Op == formulae.OpIn { // Δ ⊢ F @ p.n  ⟹  Δ ⊢ n[F] @ p
+// reduce applies the rules that leave one goal to prove, for as long as there are any.
+func (in *introduction) reduce(f *formulae.Formula, p formulae.Term, b *formulae.Binding) (*formulae.Formula, formulae.Term, *formulae.Binding) {
+	for {
+		switch in.Spend(1); {
+		case f.Op == formulae.OpIn: // Δ ⊢ F @ p.n  ⟹  Δ ⊢ n[F] @ p
 			f, p = f.Body(), p.Child(bound(f.Term, b))
-		} else { // Δ ⊢ F @ q  ⟹  Δ ⊢ q[F] @ p
+		case f.Op == formulae.OpAt: // Δ ⊢ F @ q  ⟹  Δ ⊢ q[F] @ p
 			f, p = f.Body(), bound(f.Term, b)
+		case f.Op == formulae.OpVariable && b != nil:
+			f, b = in.bind(f, b), nil
+		case f.Op == formulae.OpCall && len(in.plan) > 0 && in.plan[0].Rule == Fold: // Δ ⊢ F  ⟹  Δ ⊢ name(args), if that is F
+			in.next()
+			f, b = in.Body(in.bind(f, b)), nil
+		case f.Op == formulae.OpStar && len(f.Parts) > 0 && !in.measured: // see star
+			last := len(f.Parts) - 1
+			in.star(f.Parts[:last], p, b)
+			f = f.Parts[last]
+		default:
+			return f, p, b
 		}
 	}
+}
+
+func (in *introduction) byRule(f *formulae.Formula, p formulae.Term, b *formulae.Binding) extent {
 	switch {
 	case f.Op == formulae.OpEmp: // ⊢ emp
 		return extent{}
@@ -93,22 +110,16 @@ func (in *introduction) byRule(f *formulae.Formula, p formulae.Term, b *formulae
 		return in.star(f.Parts, p, b)
 	case f.Op == formulae.OpAdjacent:
 		return in.adjacent(f.Parts, p, b)
-	case f.Op == formulae.OpVariable && b != nil:
-		return in.byRule(in.bind(f, b), p, nil)
 	case formulae.OpEqual <= f.Op && f.Op <= formulae.OpAligned: // Θ ⊨ P  ⟹  ⊢ [P]
 		fact := FactOf(f)
 		require(in.Entails(Fact{bound(fact.A, b), fact.Op, bound(fact.B, b)}), "a fact is not known")
 		return extent{}
 	}
 	move := in.next()
-	if b != nil && move.Rule == Hypothesis && formulae.Substitution(b.Lookup).Gives(f, in.Formula(only(move.Lines))) {
-		f = in.Formula(move.Lines[0])
-	} else {
-		f = in.bind(f, b)
+	if move.Rule == Hypothesis {
+		return in.hypothesis(f, p, b, only(move.Lines))
 	}
-	switch move.Rule {
-	case Hypothesis:
-		return in.hypothesis(f, p, only(move.Lines))
+	switch f = in.bind(f, b); move.Rule {
 	case Pieces:
 		return in.pieces(f, p, move.Lines)
 	case Witness: // Δ ⊢ F[a/x]  ⟹  Δ ⊢ exists x. F
@@ -118,9 +129,6 @@ func (in *introduction) byRule(f *formulae.Formula, p formulae.Term, b *formulae
 	case Choose: // Δ ⊢ F  ⟹  Δ ⊢ F | G
 		require(f.Op == formulae.OpChoice && 0 <= move.Arm && move.Arm < len(f.Parts), "|I: no such arm")
 		return in.introduce(f.Parts[move.Arm], p, nil)
-	case Fold:
-		require(f.Op == formulae.OpCall, "Fold: not a definition")
-		return in.introduce(in.Body(f), p, nil)
 	case Absorb: // Δ ⊢ top
 		require(f.Op == formulae.OpTop, "⊤I: not top")
 		return in.takeAll(move.Lines)
@@ -129,6 +137,7 @@ func (in *introduction) byRule(f *formulae.Formula, p formulae.Term, b *formulae
 	case Subsume:
 		return in.subsume(f, p, only(move.Lines))
 	}
+	require(move.Rule != Fold, "Fold: not a definition")
 	require(move.Rule == Recall && in.Recalls(move.Arm, f, p), "a statement is not known")
 	return extent{}
 }
@@ -181,9 +190,14 @@ func (in *introduction) adjacent(parts []*formulae.Formula, p formulae.Term, b *
 
 // hypothesis proves F @ p from F @ p, a cell from one of a subtype, and a
 // reserve from one whose edge is named.
-func (in *introduction) hypothesis(f *formulae.Formula, p formulae.Term, l Line) extent {
+func (in *introduction) hypothesis(f *formulae.Formula, p formulae.Term, b *formulae.Binding, l Line) extent {
 	h := in.get(l)
 	have, at := h.formula, in.Normal(h.place)
+	if b != nil && f.Parts != nil && formulae.Substitution(b.Lookup).Gives(f, have) {
+		f = have
+	} else {
+		f = in.bind(f, b)
+	}
 	switch {
 	case f.Op == formulae.OpMoreDown && have.Op == formulae.OpBelow, f.Op == formulae.OpMoreUp && have.Op == formulae.OpAbove:
 		require(at.IsPlace(), "the reserve's edge is not a name")

@@ -21,12 +21,18 @@ func NewMemory(dialect *formulae.Dialect) Memory { return Memory{newContext(dial
 // Enter starts afresh from a precondition. Nothing is known of any variable
 // yet, so those that it binds need no renaming, and hints can mention them.
 func (m Memory) Enter(precondition *formulae.Formula, free []*formulae.Var) Line {
+	m.Commit()
 	m.Undo(Mark{state: state{program: true}, bunch: bunchMark{lines: 1}})
 	m.given, m.ofGiven = free, m.ofGiven[:0]
 	if precondition.Op == formulae.OpExists {
 		m.given, precondition = append(precondition.Vars[:len(precondition.Vars):len(precondition.Vars)], free...), precondition.Body()
 	}
 	return m.add(precondition, formulae.Root, 0)
+}
+
+// Commit gives up every mark, and the memory that going back would need.
+func (m Memory) Commit() {
+	m.trail, m.moves, m.narrowed, m.aged = m.trail[:0], m.moves[:0], m.narrowed[:0], 0
 }
 
 // Jump reports whether prove shows that Δ entails a precondition.
@@ -101,7 +107,7 @@ func (m Memory) Coerces(have, want *formulae.Formula, prove func()) bool {
 }
 
 // Written records that a place has been written.
-func (m Memory) Written(p formulae.Term) { m.touched = append(m.touched, p) }
+func (m Memory) Written(p formulae.Term) { m.touched = append(Roomy(m.touched), p) }
 
 // Gain adds new memory to Δ, and Lose takes a line's memory away.
 func (m Memory) Gain(f *formulae.Formula, p formulae.Term) Line { return m.add(f, p, 0) }

@@ -12,6 +12,7 @@ import (
 // entry is checked before use, so rules and backtracking need not maintain it.
 type index struct {
 	reserve logic.Line
+	filed   logic.Line // the lines before this one have been filed, as they were then
 	lines   map[key]logic.Line
 }
 
@@ -59,32 +60,45 @@ func (p *Prover) keyOfFormula(f *formulae.Formula) key {
 // tries first those that are filed under keys.
 func (p *Prover) lookup(head *formulae.Var, wanted func(logic.Line) bool, keys func() [4]key) logic.Line {
 	lines := p.c.Lines()
-	if len(lines) > shortScan {
-		for _, k := range keys() {
-			if l := p.index.lines[k]; p.c.Has(l) && wanted(l) {
-				return l
+	search := func(lines []logic.Line) logic.Line {
+		for i := len(lines) - 1; i >= 0; i-- {
+			if p.c.Along(lines[i], head) && wanted(lines[i]) {
+				return lines[i]
 			}
 		}
+		return 0
 	}
-	for i := len(lines) - 1; i >= 0; i-- {
-		if len(lines)-i == shortScan+1 {
-			p.reindex()
-		}
-		if p.c.Along(lines[i], head) && wanted(lines[i]) {
-			return lines[i]
+	older := max(0, len(lines)-shortScan)
+	if l := search(lines[older:]); l != 0 || older == 0 {
+		return l
+	}
+	p.file()
+	for _, k := range keys() {
+		if l := p.index.lines[k]; p.c.Has(l) && wanted(l) {
+			return l
 		}
 	}
-	return 0
+	p.c.Spend(older / 8)
+	l := search(lines[:older])
+	if l != 0 && p.index.lines[p.keyOfLine(l)] != l { // so others will have changed too
+		p.index.filed = 0
+	}
+	return l
 }
 
-func (p *Prover) reindex() {
-	p.c.Spend(len(p.c.Lines()) / 4)
+// file brings the index up to date on new lines.
+func (p *Prover) file() {
 	if p.index.lines == nil {
-		p.index.lines = map[key]logic.Line{}
+		p.index.lines, p.index.filed = map[key]logic.Line{}, 0
 	}
-	for _, l := range p.c.Lines() {
-		p.index.lines[p.keyOfLine(l)] = l
+	end := p.c.NextLine()
+	p.c.Spend(int(max(0, end-p.index.filed)) / 4)
+	for l := p.index.filed; l < end; l++ {
+		if p.c.Has(l) {
+			p.index.lines[p.keyOfLine(l)] = l
+		}
 	}
+	p.index.filed = end
 }
 
 // free reports whether a line is not yet promised to a part of the goal.

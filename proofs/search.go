@@ -257,7 +257,7 @@ func (p *Prover) separateAll() {
 const maxRivals = 4
 
 func (p *Prover) separate(a, b logic.Line) {
-	if !p.c.Closed() {
+	if p.c.Spend(2); !p.c.Closed() {
 		p.do(derivation.Step{Rule: derivation.Separate, Line: a, Lines: []logic.Line{b}})
 	}
 }

@@ -115,7 +115,7 @@ func (c *checker) checkBlock(block int) (satisfiable bool, fault *diag.Diagnosti
 	b := &c.Blocks[block]
 	c.block, c.entered, c.starting, c.fault = block, false, false, nil
 	c.prover.Reset()
-	c.typist.Fuel = c.options.Budget + stepsPerInstruction*len(b.Code)
+	c.typist.Fuel, c.typist.Allowance = c.options.Budget, stepsPerInstruction
 	var safe bool
 	limit := withinLimits(func() {
 		safe = c.typist.Block(block)

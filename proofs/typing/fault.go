@@ -125,5 +125,5 @@ func (t *Typist) Origin(r machine.Register) (d Description, ok bool) {
 }
 
 func (t *Typist) note(kind EventKind, place formulae.Term, size int64) {
-	t.events = append(t.events, Event{kind, t.at.Pos, place, size})
+	t.events = append(logic.Roomy(t.events), Event{kind, t.at.Pos, place, size})
 }

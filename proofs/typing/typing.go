@@ -60,6 +60,8 @@ type Typist struct {
 	// Visit, if set, is told of each point before it is typed. If it returns
 	// false, the path counts as not proved and is left.
 	Visit func(Point) bool
+	// Allowance is the Fuel that each instruction adds when a block first reaches it.
+	Allowance int
 
 	state
 	values      []value
@@ -74,8 +76,14 @@ type Typist struct {
 	at, next    Point
 	branch      branch
 	hasStack    func() bool
+	runs        int              // how many paths are under way
+	starts      int32            // how many blocks have been
+	reached     []reach          // by block
 	read        machine.Register // the last one, for messages
 }
+
+// A reach says how many instructions of a block have been typed, since which start.
+type reach struct{ start, instructions int32 }
 
 // state is what a Typist knows beside its context.
 type state struct {
@@ -107,7 +115,7 @@ func New(program *machine.Program) *Typist { return NewAnnotated(program, progra
 // NewAnnotated is New for a copy of a program to which others are adding
 // annotations. Those must speak of a stack only if the written ones do.
 func NewAnnotated(written, program *machine.Program) *Typist {
-	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program, annotations: map[*formulae.Formula]*annotation{},
+	return &Typist{Memory: logic.NewMemory(program.Set.Dialect), Program: program, reached: make([]reach, len(program.Blocks)), annotations: map[*formulae.Formula]*annotation{},
 		hasStack: sync.OnceValue(func() bool { return speaksOfStack(written) })}
 }
 
@@ -125,7 +133,7 @@ func (t *Typist) Main() bool {
 
 func (t *Typist) start(code *formulae.Formula, at Point, label formulae.Pos) bool {
 	t.values, t.events, t.followed, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], at
-	t.operations, t.unread = t.operations[:0], t.unread[:0]
+	t.operations, t.unread, t.runs, t.starts = t.operations[:0], t.unread[:0], 0, t.starts+1
 	t.entry = t.annotation(code)
 	t.state = state{since: Event{Kind: Annotated, Pos: label}, aside: t.entry.registers, types: &t.entry.types}
 	t.open(t.Enter(t.entry.rest, t.entry.free))
@@ -135,9 +143,17 @@ func (t *Typist) start(code *formulae.Formula, at Point, label formulae.Pos) boo
 
 // restart forgets all but the registers of an outline, and returns the rest of it.
 func (t *Typist) restart(o *outline, why EventKind) *formulae.Formula {
-	t.unread = append(t.unread, o.types)
-	t.state = state{since: Event{Kind: why, Pos: t.at.Pos}, aside: o.registers, types: &t.unread[len(t.unread)-1]}
+	t.state = state{since: Event{Kind: why, Pos: t.at.Pos}, aside: o.registers, types: keep(&t.unread, o.types)}
 	return o.rest
+}
+
+// keep returns a copy of an item in storage. Full storage is left to those that point into it.
+func keep[T any](storage *[]T, item T) *T {
+	if len(*storage) == cap(*storage) {
+		*storage = make([]T, 0, min(2*cap(*storage)+8, 1024))
+	}
+	*storage = append(*storage, item)
+	return &(*storage)[len(*storage)-1]
 }
 
 // resume goes on from a precondition, which describes the whole machine.
@@ -182,8 +198,13 @@ func (t *Typist) restore(s *snapshot) {
 
 // run types every path from a point on. The judgment ends closed if all are safe.
 func (t *Typist) run(at Point) {
+	t.runs++
+	defer func() { t.runs-- }()
 	for !t.Closed() {
-		t.Spend(1)
+		if t.runs == 1 { // no other path waits to go back
+			t.Commit()
+		}
+		t.earn(at)
 		if t.at = at; t.Visit != nil && !t.Visit(at) {
 			return
 		}
@@ -200,6 +221,15 @@ func (t *Typist) run(at Point) {
 			return
 		}
 	}
+}
+
+// earn pays for a step, out of the allowance if it is the first at its point.
+func (t *Typist) earn(at Point) {
+	if r := &t.reached[at.Block]; at.Index >= 0 && (r.start != t.starts || int(r.instructions) <= at.Index) {
+		r.start, r.instructions = t.starts, int32(at.Index+1)
+		t.Fuel += t.Allowance
+	}
+	t.Spend(1)
 }
 
 // try types one point, and takes back all that it did if that has a fault.

@@ -33,7 +33,7 @@ func (t *Typist) new(v value) machine.Value {
 	if v.origin == 0 {
 		v.origin = t.at.Pos
 	}
-	t.values = append(t.values, v)
+	t.values = append(logic.Roomy(t.values), v)
 	return machine.Value(len(t.values) - 1)
 }
 

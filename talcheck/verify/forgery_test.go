@@ -137,12 +137,12 @@ func TestForgedSteps(t *testing.T) {
 		}
 	})
 	t.Run("nested cases", func(t *testing.T) {
-		// Each round fails to read acc1, twice, and is rescued by a new choice. Lines 2 and 3 are the registers.
+		// Each round fails to read acc1, twice, and is rescued by a new choice. Lines 2 to 4 are the registers.
 		rounds := slices.Clone(end)
 		for i := range logic.Line(tooDeep) {
 			rounds = append(rounds, end[0], end[0],
 				derivation.Step{Rule: derivation.Introduce, Formula: either, Term: formulae.Root, Plan: logic.Plan{{Rule: logic.Choose}}},
-				derivation.Step{Rule: derivation.End, Line: i + 4}, end[0])
+				derivation.Step{Rule: derivation.End, Line: i + 5}, end[0])
 		}
 		if d := refusal(t, stuck, bySteps(stuck, rounds)); !strings.Contains(d.Message, "budget") {
 			t.Error(d)

@@ -66,6 +66,7 @@ func newReplayer(ctx context.Context, program *machine.Program, theorems []*logi
 	r := &replayer{ctx: ctx, program: program, budget: budget, decoder: certificate.NewDecoder(program), typist: typing.New(program)}
 	r.replay = derivation.Replay{Theorems: theorems, Next: r.decoder.Step}
 	r.typist.Guide, r.typist.Report = &r.replay, func(*typing.Fault) { panic(errFault) }
+	r.typist.Allowance = fuel(0, 1)
 	return r
 }
 
@@ -73,9 +74,6 @@ func newReplayer(ctx context.Context, program *machine.Program, theorems []*logi
 func (r *replayer) prove(c *logic.Context, record []byte, block *machine.Block, goal func() bool) (err error) {
 	defer catch(func(cause error) { err = cause })
 	c.Fuel, c.Solver, r.replay.Context = fuel(r.budget, 0), r.replay.Solve, c
-	if block != nil {
-		c.Fuel = fuel(r.budget, len(block.Code))
-	}
 	r.decoder.Start(record, c, block)
 	if !goal() {
 		return errOpen
