@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
@@ -79,27 +78,27 @@ func examples(lines ...string) string {
 	return text
 }
 
-// holdBallast spares a small heap from being collected again and again. The ballast
-// is never touched, so it takes no memory.
-func holdBallast() {
-	defer runtime.KeepAlive(make([]byte, 48<<20))
-	select {}
-}
-
 func main() {
-	time.AfterFunc(10*time.Millisecond, holdBallast) // a short run is over by then
+	tuneRuntime()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	var f flags
-	program := cli.Program{Name: "talcheck", Description: description, Stdout: stdout, Stderr: stderr}
-	return program.Run(&f, args, func(parsed *kong.Context) (int, error) {
+	act := func(command func(*session) error) (int, error) {
 		s := &session{ctx: ctx, stdin: stdin, stdout: &output{w: stdout}, stderr: stderr, json: f.JSON, options: talcheck.Options{Budget: f.Budget}}
-		if err := parsed.Run(s); err != nil {
+		if err := command(s); err != nil {
 			return 0, err
 		}
 		s.flush()
 		return diag.Status(s.diagnostics), s.stdout.err
-	}, append(commands(args), kong.Vars{"budget": fmt.Sprint(talcheck.DefaultBudget)}, runDefaults)...)
+	}
+	program, options := cli.Program{Name: "talcheck", Description: description, Stdout: stdout, Stderr: stderr}, commands(args)
+	if options == nil && !slices.ContainsFunc(args, func(arg string) bool { return arg == "check" || strings.HasPrefix(arg, "-") }) {
+		f.Check.Files = args // which need no parser
+		return program.Status(act(f.Check.Run))
+	}
+	return program.Run(&f, args, func(parsed *kong.Context) (int, error) {
+		return act(func(s *session) error { return parsed.Run(s) })
+	}, append(options, kong.Vars{"budget": fmt.Sprint(talcheck.DefaultBudget)}, runDefaults)...)
 }

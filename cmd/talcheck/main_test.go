@@ -93,15 +93,24 @@ func TestOutputDoesNotDependOnScheduling(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	certificate := filepath.Join(t.TempDir(), "certificate")
 	for _, c := range []struct {
 		args, old, new string
 		status         int
-	}{{"certify - -o -", "", "", 0}, {"infer -", "", "", 0}, {"-", "pop rbx", "nop", 1}, {"-", "pop rbx", "plop", 2}, {"--json -", "u8]", "u9]", 2}} {
+	}{
+		{"certify - -o " + certificate, "", "", 0},
+		{"verify - " + certificate, "", "", 0},
+		{"infer -", "", "", 0},
+		{"-", "pop rbx", "nop", 1},
+		{"-", "pop rbx", "plop", 2},
+		{"--json -", "u8]", "u9]", 2},
+	} {
 		outputs := map[string]bool{}
 		for _, threads := range []int{1, 2, 7} {
 			runtime.GOMAXPROCS(threads)
 			status, stdout, stderr := command(t, strings.ReplaceAll(text.String(), c.old, c.new), strings.Fields(c.args)...)
-			if outputs[stdout+stderr] = true; status != c.status || len(outputs) > 1 {
+			written, _ := os.ReadFile(certificate)
+			if outputs[stdout+stderr+string(written)] = true; status != c.status || len(outputs) > 1 {
 				t.Errorf("talcheck %s, with %q for %q, on %d threads: status %d, and %d outputs", c.args, c.new, c.old, threads, status, len(outputs))
 			}
 		}

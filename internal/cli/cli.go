@@ -30,6 +30,11 @@ func (p Program) Run(flags any, args []string, act func(*kong.Context) (status i
 	if err == nil {
 		status, err = act(parsed)
 	}
+	return p.Status(status, err)
+}
+
+// Status returns status, or else prints err and returns that of wrong usage.
+func (p Program) Status(status int, err error) int {
 	if err != nil {
 		fmt.Fprintf(p.Stderr, "%s: %.4000v\nTry '%[1]s --help'.\n", p.Name, err)
 		return diag.Unreadable
