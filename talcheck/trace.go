@@ -51,6 +51,9 @@ type TraceOptions struct {
 	Lines []int
 	// Steps replaces DefaultTraceSteps.
 	Steps int
+	// Annotated, if set, is what Annotate returned for the program. It saves
+	// checking again, and the trace then has no Diagnostics.
+	Annotated *Program
 }
 
 // A trace has at most DefaultTraceSteps steps and maxTracePaths for one point,
@@ -64,9 +67,12 @@ const (
 // Trace checks p, and then types it again to record each step. The error is the context's.
 func (p *Program) Trace(ctx context.Context, options TraceOptions) (*Trace, error) {
 	options.Budget, options.Steps = cmp.Or(options.Budget, DefaultBudget), cmp.Or(options.Steps, DefaultTraceSteps)
-	annotated, diagnostics, err := p.Annotate(ctx, options.Options)
-	if err != nil {
-		return nil, err
+	annotated, diagnostics := options.Annotated, []diag.Diagnostic(nil)
+	if annotated == nil {
+		var err error
+		if annotated, diagnostics, err = p.Annotate(ctx, options.Options); err != nil {
+			return nil, err
+		}
 	}
 	theorems, _ := p.proveLemmas(options.Options)
 	t := &tracer{checker: newChecker(p, annotated, theorems, options.Options), wanted: options, paths: map[typing.Point]int{},

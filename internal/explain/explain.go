@@ -22,6 +22,8 @@ type Options struct {
 	Lines []int
 	// Steps replaces talcheck.DefaultTraceSteps, the most that are explained.
 	Steps int
+	// Annotated is as in talcheck.TraceOptions.
+	Annotated *talcheck.Program
 }
 
 // An Explanation is a program's steps, in the order of the source. A faulty
@@ -70,7 +72,7 @@ func Source(ctx context.Context, source *diag.Source, options Options) (*Explana
 
 // Program checks a program and explains it. The error is the context's.
 func Program(ctx context.Context, program *talcheck.Program, options Options) (*Explanation, error) {
-	trace, err := program.Trace(ctx, talcheck.TraceOptions{Options: options.Check, Lines: options.Lines, Steps: options.Steps})
+	trace, err := program.Trace(ctx, talcheck.TraceOptions{Options: options.Check, Lines: options.Lines, Steps: options.Steps, Annotated: options.Annotated})
 	if err != nil {
 		return nil, err
 	}

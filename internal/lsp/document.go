@@ -24,7 +24,7 @@ type document struct {
 	lines   func() buffer
 	outline func() []reader.Statement
 	read    func() (*talcheck.Program, []diag.Diagnostic)
-	faults  func() []diag.Diagnostic
+	check   func() (annotated *talcheck.Program, _ []diag.Diagnostic)
 }
 
 func newDocument(ctx context.Context, uri, text string, options talcheck.Options) *document {
@@ -36,15 +36,20 @@ func newDocument(ctx context.Context, uri, text string, options talcheck.Options
 		return statements
 	})
 	d.read = sync.OnceValues(func() (*talcheck.Program, []diag.Diagnostic) { return talcheck.Read(d.ctx, d.Source) })
-	d.faults = sync.OnceValue(func() []diag.Diagnostic {
+	d.check = sync.OnceValues(func() (*talcheck.Program, []diag.Diagnostic) {
 		program, faults := d.read()
 		if program == nil {
-			return faults
+			return nil, faults
 		}
-		more, _ := program.Check(d.ctx, options) // nothing is sent once the context has ended
-		return slices.Concat(faults, more)
+		annotated, more, _ := program.Annotate(d.ctx, options) // nothing is sent once the context has ended
+		return annotated, slices.Concat(faults, more)
 	})
 	return d
+}
+
+func (d *document) faults() []diag.Diagnostic {
+	_, faults := d.check()
+	return faults
 }
 
 func (d *document) position(pos formulae.Pos) position {

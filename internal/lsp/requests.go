@@ -17,10 +17,11 @@ const maxPaths = 4
 // hover shows the rule, the formula and the picture at a line.
 func (d *document) hover(p params) (any, error) {
 	program, _ := d.read()
-	if program == nil {
+	annotated, _ := d.check()
+	if annotated == nil || d.ctx.Err() != nil {
 		return nil, nil
 	}
-	e, err := explain.Program(d.ctx, program, explain.Options{Check: d.options, Lines: []int{p.Position.Line + 1}})
+	e, err := explain.Program(d.ctx, program, explain.Options{Check: d.options, Lines: []int{p.Position.Line + 1}, Annotated: annotated})
 	if err != nil || len(e.Steps) == 0 {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package playground_test
 
 import (
+	"fmt"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -12,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/talcheck/tal/examples"
+	"github.com/talcheck/tal/internal/bench"
 	"github.com/talcheck/tal/internal/playground"
 )
 
@@ -192,23 +195,37 @@ func staticHost(b browser) {
 // out, with the cursor in the middle of an example.
 func BenchmarkKeystroke(b *testing.B) {
 	page := openBrowser(b, serve(b))
-	for _, name := range []string{"factorial.tal", "exchange.tal", "sort.tal", "ring.tal", "coroutines.tal", "regions.tal"} {
-		b.Run(name, func(b *testing.B) {
+	for _, name := range []string{"factorial.tal", "sort.tal", "coroutines.tal"} {
+		text, _ := examples.Files.ReadFile(name)
+		timeKeys(b, page, string(text))
+	}
+	for _, instructions := range []int{8000, 40_000} {
+		var text strings.Builder
+		if _, err := bench.Write(&text, io.Discard, bench.Options{Instructions: instructions}); err != nil {
+			b.Fatal(err)
+		}
+		timeKeys(b, page, text.String())
+	}
+}
+
+// timeKeys times an edit, and a move of the cursor.
+func timeKeys(b *testing.B, page browser, text string) {
+	lines := strings.Count(text, "\n")
+	for action, keys := range map[string][]string{"edit": {" "}, "move": {kb.ArrowUp, kb.ArrowDown}} {
+		b.Run(fmt.Sprintf("%d lines/%s", lines, action), func(b *testing.B) {
 			page := browser{b, page.ctx}
-			text, _ := examples.Files.ReadFile(name)
-			page.follow("tal", string(text))
+			page.follow("tal", text+"; "+action)
 			page.click("#editor .cm-line")
-			page.press(strings.Repeat(kb.ArrowDown, strings.Count(string(text), "\n")/2) + kb.End)
+			page.press(strings.Repeat(kb.ArrowDown, min(lines/2, 60)) + kb.End)
 			page.see("#verdict", "Memory safe")
 			var times []float64
 			for b.Loop() {
 				run(page, chromedp.Evaluate[bool](timeNextRefresh+"; true"))
-				page.press(" ")
+				page.press(keys[len(times)%len(keys)])
 				times = append(times, run(page, chromedp.Evaluate[float64]("timed", chromedp.EvalAwaitPromise)))
 			}
 			slices.Sort(times)
-			b.ReportMetric(times[len(times)/2], "ms/edit")
-			b.ReportMetric(float64(strings.Count(string(text), "\n")), "lines")
+			b.ReportMetric(times[len(times)/2], "ms/key")
 			b.ReportMetric(0, "ns/op")
 		})
 	}

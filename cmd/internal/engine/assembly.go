@@ -31,23 +31,38 @@ func newFigure(title string, view picture.View) Figure {
 	return Figure{Title: title, Parts: view.Parts, SVG: view.Picture.SVG()}
 }
 
+// A checked program has its verdict, and the annotations that were inferred.
+type checked struct {
+	program, annotated *talcheck.Program
+	verdict            Reply
+}
+
+func (c *checked) explain(ctx context.Context, lines ...int) (*explain.Explanation, error) {
+	return explain.Program(ctx, c.program, explain.Options{Lines: lines, Annotated: c.annotated})
+}
+
 // check judges a program, and explains the instruction at or after a line. Where
 // typing does not get that far, it explains the fault that stopped it.
-func check(ctx context.Context, source *diag.Source, line int) (Reply, error) {
-	program, diagnostics := talcheck.Read(ctx, source)
-	if program == nil {
-		return judge(source, diagnostics), nil
-	}
-	explanation, err := explain.Program(ctx, program, explain.Options{Lines: []int{line, instructionNear(program, line)}})
-	if err != nil {
-		return Reply{}, err
-	}
-	reply := judge(source, append(diagnostics, explanation.Diagnostics...))
-	reply.assume(program)
-	if fault := faultBefore(reply.Diagnostics, line); len(explanation.Steps) == 0 && fault > 0 {
-		if explanation, err = explain.Program(ctx, program, explain.Options{Lines: []int{fault}}); err != nil {
+func (e *Engine) check(ctx context.Context, source *diag.Source, line int) (Reply, error) {
+	if e.checked == nil {
+		program, diagnostics := talcheck.Read(ctx, source)
+		if program == nil {
+			return judge(source, diagnostics), nil
+		}
+		annotated, more, err := program.Annotate(ctx, talcheck.Options{})
+		if err != nil {
 			return Reply{}, err
 		}
+		e.checked = &checked{program, annotated, judge(source, append(diagnostics, more...))}
+		e.checked.verdict.assume(program)
+	}
+	reply := e.checked.verdict
+	explanation, err := e.checked.explain(ctx, line, instructionNear(e.checked.program, line))
+	if fault := faultBefore(reply.Diagnostics, line); err == nil && len(explanation.Steps) == 0 && fault > 0 {
+		explanation, err = e.checked.explain(ctx, fault)
+	}
+	if err != nil {
+		return Reply{}, err
 	}
 	for _, s := range explanation.Steps {
 		if s.Line == explanation.Steps[0].Line {
@@ -98,12 +113,12 @@ type Machine struct {
 
 // step runs a program, whether or not it is safe.
 func (e *Engine) step(ctx context.Context, source *diag.Source, r Request) Reply {
-	if e.stepper == nil || e.stepped != r.Text {
+	if e.stepper == nil {
 		program, diagnostics := talcheck.Read(ctx, source)
 		if program == nil {
 			return judge(source, diagnostics)
 		}
-		e.stepper, e.stepped = debug.New(program), r.Text
+		e.stepper = debug.New(program)
 	}
 	e.stepper.Breakpoints = nil
 	if r.Line > 0 {

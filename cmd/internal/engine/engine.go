@@ -39,10 +39,12 @@ type Reply struct {
 	Output   string    `json:"output,omitempty"`
 }
 
-// An Engine remembers the run that is being stepped through. The zero Engine is ready.
+// An Engine remembers what it has learnt of the latest program, since most
+// requests only move the cursor or take a step. The zero Engine is ready.
 type Engine struct {
+	text    string
+	checked *checked
 	stepper *debug.Stepper
-	stepped string // the stepper's program
 }
 
 // AnswerJSON is Answer, with both sides as JSON. An error is an undecided verdict.
@@ -65,12 +67,15 @@ func (e *Engine) AnswerJSON(ctx context.Context, request string) string {
 
 // Answer does what a request asks.
 func (e *Engine) Answer(ctx context.Context, r Request) (Reply, error) {
+	if r.Text != e.text {
+		*e = Engine{text: r.Text}
+	}
 	source := diag.NewSource("program", []byte(r.Text))
 	switch r.Do {
 	case "examples":
 		return listExamples()
 	case "check":
-		return check(ctx, source, r.Line)
+		return e.check(ctx, source, r.Line)
 	case "step":
 		return e.step(ctx, source, r), nil
 	case "prove":

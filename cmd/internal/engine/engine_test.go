@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/talcheck/tal/examples"
 	"github.com/talcheck/tal/talcheck/diag"
 )
@@ -80,6 +82,18 @@ func TestBadRequestsAreUndecided(t *testing.T) {
 	for _, request := range []string{"", `{"do": "dance"}`, `{"do": "prove", "machine": "z80"}`, `{"do": "run", "language": "c"}`} {
 		if got := new(Engine).AnswerJSON(t.Context(), request); !strings.HasPrefix(got, `{"status":3,`) {
 			t.Errorf("%s: got %s", request, got)
+		}
+	}
+}
+
+func TestMemoryChangesNoReply(t *testing.T) {
+	var used Engine
+	for _, name := range []string{"exchange.tal", "faulty/dangling.tal", "exchange.tal"} {
+		for line := range 20 {
+			r := Request{Do: "check", Text: example(t, name), Line: line}
+			if diff := cmp.Diff(ask(t, new(Engine), r), ask(t, &used, r)); diff != "" {
+				t.Fatalf("%s, line %d: %s", name, line, diff)
+			}
 		}
 	}
 }

@@ -13,8 +13,7 @@ var rows = [][]string{
 	{"logic", "semantics"},
 	{"proofs", "minikam", "x86"},
 	{"talcheck"},
-	{"talvet", "compilers"},
-	{"internal"},
+	{"talvet", "compilers", "internal"},
 	{"cmd"},
 }
 
