@@ -97,7 +97,7 @@ func TestReadableDescribesConstants(t *testing.T) {
 	s := sequent(t, formulae.Plain, "[readable(a, 1, bool)] |- [readable(a, 2, int)]")
 	model := plain
 	model.Constants = semantics.Cell(formulae.Plain, semantics.Path(s.Left.Term.Head()), semantics.Integer(1))
-	if got := model.Entails(semantics.Closure{Formula: s.Left}, semantics.Closure{Formula: s.Right}); got != semantics.No {
+	if got := model.Satisfies(nil, formulae.Wand(s.Left, s.Right), semantics.Place{}, nil); got != semantics.No {
 		t.Errorf("got %v", got)
 	}
 }
@@ -111,5 +111,18 @@ func BenchmarkSatisfiesEntry(b *testing.B) {
 			}
 		}
 		break
+	}
+}
+
+func TestArgumentsThatDoubleAreGivenUpOn(t *testing.T) {
+	f := formulae.NewVar("f", formulae.KindFormula)
+	def := &formulae.Def{Name: "d", Params: []*formulae.Var{f}, Body: formulae.Variable(f), Kind: formulae.KindFormula}
+	for range 80 {
+		twice := formulae.Arg{Formula: formulae.Star(formulae.Variable(f), formulae.Variable(f))}
+		def = &formulae.Def{Name: "d", Params: def.Params, Body: formulae.Call(def, twice), Kind: def.Kind}
+	}
+	huge := formulae.Sequent{Left: formulae.Top, Right: formulae.Call(def, formulae.Arg{Formula: formulae.Emp})}
+	if state, found := semantics.Refute(formulae.Plain, huge, semantics.Bounds{Steps: 2000}); found {
+		t.Errorf("got %v", state)
 	}
 }

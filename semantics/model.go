@@ -120,18 +120,11 @@ func (s *search) dead(m Memory) (dead Memory) {
 	return dead
 }
 
-// Entails decides whether every memory of left satisfies right, both seen from
-// the root. It answers Yes only where it can try them all.
-func (model Model) Entails(left, right Closure) Verdict {
-	s := model.search()
-	return s.attempt(func() Verdict { return s.entails(left.goal(), right.goal(), nil, wandTries, s.holds) })
-}
-
 // A search holds what the questions of one call share.
 type search struct {
 	Model
 	steps, depth int
-	unfoldings   map[*formulae.Formula]*formulae.Formula
+	unfoldings   map[*formulae.Formula]unfolding
 	// trail lists the bindings that have been fixed, so that they can be reopened.
 	trail []*binding
 	question
@@ -147,7 +140,7 @@ type question struct {
 func (model Model) search() *search {
 	b := model.Bounds
 	model.Bounds = Bounds{cmp.Or(b.Steps, 100_000), cmp.Or(b.Depth, 2), cmp.Or(b.Size, 6), cmp.Or(b.Cells, 3), cmp.Or(b.Tries, 20_000)}
-	return &search{Model: model, unfoldings: map[*formulae.Formula]*formulae.Formula{}}
+	return &search{Model: model, unfoldings: map[*formulae.Formula]unfolding{}}
 }
 
 // giveUp is the panic of a search that has run out of steps, or of bits.
@@ -189,14 +182,34 @@ const spansPerStep = 512
 
 // unfold returns the body of the definition that g calls.
 func (s *search) unfold(g goal) goal {
-	s.spend()
 	body, ok := s.unfoldings[g.Formula]
 	if !ok {
-		body = g.Unfold()
+		body.Formula = g.Unfold()
+		s.measure(body.Formula, &body.nodes)
 		s.unfoldings[g.Formula] = body
 	}
+	s.spendMany(1 + body.nodes/nodesPerStep)
 	if g.Def.Recursive {
 		g.unfolded++
 	}
-	return g.with(body)
+	return g.with(body.Formula)
+}
+
+// An unfolding is the body of a call. An argument that occurs twice doubles it,
+// so its size is paid for at each use.
+type unfolding struct {
+	*formulae.Formula
+	nodes int
+}
+
+const nodesPerStep = 32
+
+// measure counts the nodes of f, for as long as the steps that are left could pay for them.
+func (s *search) measure(f *formulae.Formula, nodes *int) {
+	if *nodes++; *nodes/nodesPerStep > s.steps {
+		s.spendMany(*nodes)
+	}
+	for _, part := range f.Parts {
+		s.measure(part, nodes)
+	}
 }

@@ -16,7 +16,7 @@ func draw(t *testing.T, text string) View {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return OfFormula(minikam.Set.Dialect, f)
+	return Artist{Dialect: minikam.Set.Dialect}.Draw(f)
 }
 
 func TestText(t *testing.T) {
@@ -86,7 +86,7 @@ func TestABigPictureKeepsWhatIsPointedAt(t *testing.T) {
 		parts = append(parts, formulae.In(a.Plus(i), formulae.Single(formulae.Number(i))))
 	}
 	parts = append(parts, formulae.In(minikam.Set.Dialect.Registers[0].Term(), formulae.Single(a.Plus(700))))
-	text := OfFormula(minikam.Set.Dialect, formulae.Star(parts...)).Picture.Text()
+	text := Artist{Dialect: minikam.Set.Dialect}.Draw(formulae.Star(parts...)).Picture.Text()
 	if lines := strings.Count(text, "\n"); lines > maxPieces || !strings.Contains(text, "▶ a+700") || !strings.Contains(text, "975 more parts") {
 		t.Errorf("%d lines:\n%s", lines, text)
 	}

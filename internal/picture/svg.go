@@ -1,9 +1,10 @@
 package picture
 
 import (
-	"encoding/xml"
 	"fmt"
+	"html"
 	"strings"
+	"unicode"
 )
 
 // The measures of a drawing, in pixels. Text is monospaced, so columns give its width.
@@ -42,9 +43,13 @@ func (d *Drawing) Write(x, y int, colour, attributes, text string) {
 	if text == "" {
 		return
 	}
-	var escaped strings.Builder
-	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder does not fail
-	d.Add(`<text x="%d" y="%d" fill="%s"%s>%s</text>`, x, y+4, colour, attributes, escaped.String())
+	visible := strings.Map(func(r rune) rune { // XML has no way to write a control character
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return unicode.ReplacementChar
+	}, text)
+	d.Add(`<text x="%d" y="%d" fill="%s"%s>%s</text>`, x, y+4, colour, attributes, html.EscapeString(visible))
 }
 
 // Place adds another drawing, and grows to hold it.

@@ -33,9 +33,6 @@ func IsBlankRegister(f *formulae.Formula, place formulae.Term) bool {
 	return f.Op == formulae.OpAny && piece{formula: f, place: place}.register() > 0
 }
 
-// OfFormula draws a formula, as seen from the root.
-func OfFormula(d *formulae.Dialect, f *formulae.Formula) View { return Artist{Dialect: d}.Draw(f) }
-
 // Draw draws a formula, as seen from the root.
 func (a Artist) Draw(f *formulae.Formula) View {
 	s := a.sketch()

@@ -58,6 +58,10 @@ func (m *Machine) install(memory semantics.Memory) {
 		if s.Value.Kind == semantics.IsJunk {
 			continue
 		}
+		if width > d.Word { // only zeros come in such runs
+			m.zero(m.locate(s.Start).ref, s.Start.Offset, s.End)
+			continue
+		}
 		// The bytes of a place or a label may be spread over several spans.
 		from := memory
 		if s.Value.Kind == semantics.IsInteger || width == d.Word {

@@ -130,7 +130,8 @@ func TestZeroedDataCostsNothingUntilItIsWritten(t *testing.T) {
 	if got := m.Run(t.Context()); got.Status != interp.Halted || got.Result != 7<<16 {
 		t.Fatalf("got %+v", got)
 	}
-	memory, big := m.Memory(), semantics.Path(program.Statics()[0].Atom)
+	again := interp.StartAt(program, program.Main, m.Memory(), interp.Options{})
+	memory, big := again.Memory(), semantics.Path(program.Statics()[0].Atom)
 	for offset, want := range map[int64]string{0: "1", 4999: "30064771072", 5052: "0", 123456789: "0", 999999993: "0", 999999994: "0x??00000000000000"} {
 		if got, _ := memory.Read(big.Plus(offset), 8); got.String() != want {
 			t.Errorf("at %d: got %v, want %s", offset, got, want)

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics"
 	"github.com/talcheck/tal/semantics/machine"
@@ -61,12 +63,14 @@ func (m *Machine) installPiece(ref int32, p machine.Piece) {
 // shortRun is the most bytes of zeros that are written out, and so listed word by word.
 const shortRun = 1024
 
-// zero fills bytes that come after all that an area has had written.
+// zero fills bytes of an area that have never been written.
 func (m *Machine) zero(ref int32, start, end int64) {
 	if end-start > shortRun {
-		pages := extent{(start + pageBytes - 1) / pageBytes, end / pageBytes}
+		pages := extent{(start + pageBytes - 1) &^ (pageBytes - 1) / pageBytes, end &^ (pageBytes - 1) / pageBytes}
 		m.zero(ref, start, pages.start*pageBytes)
-		m.areas[ref].zeroed, start = append(m.areas[ref].zeroed, pages), pages.end*pageBytes
+		a := &m.areas[ref]
+		i, _ := slices.BinarySearchFunc(a.zeroed, pages.start, extent.compare)
+		a.zeroed, start = slices.Insert(a.zeroed, i, pages), pages.end*pageBytes
 	}
 	for ; start < end; start++ {
 		m.write(word{kind: isPlace, ref: ref, bits: start}, 1, integer(0))

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -49,7 +50,9 @@ var (
 		},
 	})
 	kinds  = tokens.Symbols()
-	parser = participle.MustBuild[Program](participle.Lexer(tokens), participle.UseLookahead(0))
+	parser = sync.OnceValue(func() *participle.Parser[Program] {
+		return participle.MustBuild[Program](participle.Lexer(tokens), participle.UseLookahead(0))
+	})
 
 	// unsupported has the words that start a feature which talml lacks.
 	unsupported = map[string]string{
@@ -92,7 +95,7 @@ func Parse(text string) *Program {
 	}
 	raw, _ := tokens.LexString("", text) // neither can fail: every character is some token
 	input, _ := lexer.Upgrade(&screen{Lexer: raw, open: []int{0}})
-	program, err := parser.ParseFromLexer(input)
+	program, err := parser().ParseFromLexer(input)
 	if fault, ok := errors.AsType[participle.Error](err); ok {
 		Fail(diag.MLSyntax, Pos(fault.Position()), "%s", describe(fault))
 	}
