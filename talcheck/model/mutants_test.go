@@ -20,7 +20,7 @@ var mutants = []mutant{
 	{"exchange under adjacency", "bunches", patch{extent, "in.lines[a.last].next == b.first", "(in.lines[a.last].next == b.first || ON && in.lines[a.last].prev == b.first)"}},
 	{"separation implies adjacency", "bunches", waive(introduce, "::I: the parts are not known to be adjacent")},
 	{"weakening", "bunches", waive(introduce, "a hypothesis is left over")},
-	{"contraction", "bunches", patch{introduce, "case Hypothesis:", "case Hypothesis: if ON && !in.Has(move.Lines[0]) { return extent{} };"}},
+	{"contraction", "bunches", patch{introduce, "if move.Rule == Hypothesis {", "if move.Rule == Hypothesis { if ON && !in.Has(move.Lines[0]) { return extent{} };"}},
 	{"any member of a group is its last", "bunches", always(extent, "in.lines[e.group].members == e.members")},
 	{"an empty run fixes an offset", "bunches", patch{runs, "return p, p.Add(size), ", "return p, p.Add(size), ON || "}},
 	{"a lost cell leaves its neighbours adjacent", "regions", instead(memory, "m.unlink(l)", "m.link(m.lines[l].prev, m.lines[l].next)")},
