@@ -62,6 +62,9 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
+// ErrInterrupted says that a file was left as it was, and that the user wants to stop.
+var ErrInterrupted = errors.New("interrupted")
+
 // Replace writes a file whole or not at all, on Windows too. It follows links, and
 // writes straight to a device or a pipe, so that none of those is replaced. A new
 // file gets mode, less the umask. An old one keeps its own, but if mode is
@@ -89,7 +92,9 @@ func Replace(ctx context.Context, name string, data []byte, mode fs.FileMode) er
 	if err == nil {
 		_, err = draft.Write(data)
 	}
-	if err = cmp.Or(err, draft.Sync(), draft.Close(), context.Cause(ctx)); err == nil {
+	if err = cmp.Or(err, draft.Sync(), draft.Close()); ctx.Err() != nil {
+		err = ErrInterrupted
+	} else if err == nil {
 		err = os.Rename(draft.Name(), folder+base)
 	}
 	if err != nil {

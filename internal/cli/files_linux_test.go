@@ -63,7 +63,7 @@ func TestFailureLeavesTheOldFileAndNothingElse(t *testing.T) {
 	}
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	fails(interrupted, "file", "context canceled")
+	fails(interrupted, "file", "interrupted")
 	fails(t.Context(), "locked", "it is read-only")
 	fails(t.Context(), "loop", "too many levels of symbolic links")
 	fails(t.Context(), "no/folder", "no such file or directory")
