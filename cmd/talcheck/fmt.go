@@ -53,9 +53,6 @@ func (c *fmtCommand) Run(s *session) error {
 		if err != nil {
 			s.report(source, diag.Diagnostic{Code: diag.NotWritten, Message: fmt.Sprint("cannot write the formatted text: ", err)})
 		}
-		if errors.Is(err, cli.ErrInterrupted) {
-			break
-		}
 	}
 	return nil
 }

@@ -62,9 +62,6 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
-// ErrInterrupted says that a file was left as it was, and that the user wants to stop.
-var ErrInterrupted = errors.New("interrupted")
-
 // Replace writes a file whole or not at all, on Windows too. It follows links, and
 // writes straight to a device or a pipe, so that none of those is replaced. A new
 // file gets mode, less the umask. An old one keeps its own, but if mode is
@@ -79,8 +76,7 @@ func Replace(ctx context.Context, name string, data []byte, mode fs.FileMode) er
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
 		return cause(err)
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM) // so that the draft is removed
-	defer stop()
+	defer postponeInterrupts()()
 	folder, base := filepath.Split(followLinks(name))
 	draft, err := os.OpenFile(folder+".draft-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, draftMode(old, mode))
 	if err != nil {
@@ -92,15 +88,25 @@ func Replace(ctx context.Context, name string, data []byte, mode fs.FileMode) er
 	if err == nil {
 		_, err = draft.Write(data)
 	}
-	if err = cmp.Or(err, draft.Sync(), draft.Close()); ctx.Err() != nil {
-		err = ErrInterrupted
-	} else if err == nil {
+	if err = cmp.Or(err, draft.Sync(), draft.Close(), ctx.Err()); err == nil {
 		err = os.Rename(draft.Name(), folder+base)
 	}
 	if err != nil {
 		os.Remove(draft.Name())
 	}
 	return cause(err)
+}
+
+// postponeInterrupts keeps a signal from ending the process, and so from leaving
+// a draft behind, until resume is called.
+func postponeInterrupts() (resume func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	return func() {
+		if signal.Stop(signals); len(signals) > 0 {
+			os.Exit(128 + int((<-signals).(syscall.Signal))) // as shells report it
+		}
+	}
 }
 
 func draftMode(old fs.FileInfo, mode fs.FileMode) fs.FileMode {

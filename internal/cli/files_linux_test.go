@@ -3,12 +3,15 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -63,7 +66,7 @@ func TestFailureLeavesTheOldFileAndNothingElse(t *testing.T) {
 	}
 	interrupted, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	fails(interrupted, "file", "interrupted")
+	fails(interrupted, "file", "context canceled")
 	fails(t.Context(), "locked", "it is read-only")
 	fails(t.Context(), "loop", "too many levels of symbolic links")
 	fails(t.Context(), "no/folder", "no such file or directory")
@@ -75,6 +78,34 @@ func TestFailureLeavesTheOldFileAndNothingElse(t *testing.T) {
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
 
 	expect(t, "file -rw------- old", "locked -r-------- old", "loop Lrwxrwxrwx ")
+}
+
+// The test runs itself as a process that replaces a file again and again, until a signal ends it.
+func TestSignalsLeaveAWholeFile(t *testing.T) {
+	text := strings.Repeat("whole", 100_000)
+	for os.Getenv("REPLACE_FOREVER") != "" {
+		must(t, Replace(t.Context(), "file", []byte(text), 0o600))
+		fmt.Print(".")
+	}
+	self, err := os.Executable()
+	must(t, err)
+	t.Chdir(t.TempDir())
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
+		child := exec.Command(self, "-test.run", t.Name(), "-test.timeout", "1m")
+		child.Env = append(os.Environ(), "REPLACE_FOREVER=1")
+		dots, err := child.StdoutPipe()
+		must(t, err, child.Start())
+		_, err = io.ReadFull(dots, make([]byte, 3))
+		time.Sleep(time.Millisecond) // to be inside the next write
+		must(t, err, child.Process.Signal(signal))
+		_ = child.Wait()
+		status := child.ProcessState.Sys().(syscall.WaitStatus)
+		data, _ := os.ReadFile("file")
+		files, _ := os.ReadDir(".")
+		if status.Signal() != signal && status.ExitStatus() != 128+int(signal) || string(data) != text || len(files) > 1 && signal != syscall.SIGKILL {
+			t.Errorf("%v: %v, leaving %d bytes and %v", signal, child.ProcessState, len(data), files)
+		}
+	}
 }
 
 func TestPipesAreUsedAndNotReplaced(t *testing.T) {
