@@ -134,6 +134,8 @@ func (g *gambler) Address(v machine.Value) machine.Value {
 	return v
 }
 
+func (*gambler) Distance(_, _ machine.Value) (machine.Value, bool) { return 0, false }
+
 func (*gambler) Limits(machine.Value) (least, most int64) { return math.MinInt64, math.MaxInt64 }
 
 func (g *gambler) Store(address machine.Value, width machine.Width, v machine.Value) {

@@ -275,6 +275,8 @@ func (k knower) Address(v machine.Value) machine.Value {
 	return v
 }
 
+func (knower) Distance(_, _ machine.Value) (machine.Value, bool) { return 0, false }
+
 func (k knower) Limits(v machine.Value) (least, most int64) {
 	n := k.m.Value(v).Integer
 	if k.random.IntN(2) == 0 {

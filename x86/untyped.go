@@ -9,9 +9,10 @@ import (
 // A bitSource is a machine that can stand for every integer at once. An
 // interpreter cannot, so its junk stays, and a run that depends on it is stuck.
 type bitSource interface {
-	Bits(v machine.Value) machine.Value         // v, with an integer for its junk
-	Address(v machine.Value) machine.Value      // v, as an integer if it is a place
-	Limits(v machine.Value) (least, most int64) // of v, as a signed word
+	Bits(v machine.Value) machine.Value                     // v, with an integer for its junk
+	Address(v machine.Value) machine.Value                  // v, as an integer if it is a place
+	Distance(a, b machine.Value) (_ machine.Value, ok bool) // of two places along one name
+	Limits(v machine.Value) (least, most int64)             // of v, as a signed word
 }
 
 // untyped is a machine on which junk may be stored and tested. It is still no address.
@@ -94,6 +95,16 @@ func (u *untyped) orOfAddresses(width machine.Width, a, b machine.Value) machine
 	either := func(mask int64) machine.Value { return u.Compute(machine.Or, width, masked(a, mask), masked(b, mask)) }
 	fifth := u.Select(u.Compute(machine.Equal, width, either(16), u.Integer(0)), u.Integer(0), u.Integer(16))
 	return u.Compute(machine.Add, width, masked(u.Junk(), -32), u.Compute(machine.Add, width, fifth, either(15)))
+}
+
+// Select keeps a choice of two places in one object a place, at a chosen offset.
+func (u *untyped) Select(condition, a, b machine.Value) machine.Value {
+	if u.bits != nil {
+		if distance, ok := u.bits.Distance(a, b); ok {
+			return u.Compute(machine.Add, machine.Word, b, u.Machine.Select(condition, distance, u.Integer(0)))
+		}
+	}
+	return u.Machine.Select(condition, a, b)
 }
 
 func (u *untyped) Extract(v machine.Value, offset uint8, width machine.Width, signed bool) machine.Value {

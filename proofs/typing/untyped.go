@@ -37,6 +37,15 @@ func (t *Typist) Address(v machine.Value) machine.Value {
 	return t.exactly(t.combine(t.misalignment(place, pageSize, pageSize-1), pageSize, page, machine.Word))
 }
 
+// Distance returns a - b, if they are places along one name.
+func (t *Typist) Distance(a, b machine.Value) (_ machine.Value, ok bool) {
+	x, y := t.values[a], t.values[b]
+	if !x.exact || !y.exact || !x.term.IsPlace() || x.term.Head() != y.term.Head() {
+		return 0, false
+	}
+	return t.Compute(machine.Sub, machine.Word, a, b), true
+}
+
 // Limits returns what ranges alone say of a word.
 func (t *Typist) Limits(v machine.Value) (least, most int64) {
 	if n, ok := t.term(v); ok && n.Head() == nil && t.Range(n).Bounded {

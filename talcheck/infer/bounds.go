@@ -71,7 +71,9 @@ func (in *Inferrer) generalize(shape shape, old *sketch, scope []*formulae.Var, 
 	for _, v := range views {
 		v.adopt(&l)
 	}
-	if old != nil && slices.Equal(old.params, s.params) && slices.EqualFunc(s.rows, views[0].rows, formulae.Term.Equal) {
+	// The first round of a loop shows its steps, even if it adds no direction to the lattice.
+	s.looped = backward || old != nil && old.looped
+	if old != nil && old.looped == s.looped && slices.Equal(old.params, s.params) && slices.EqualFunc(s.rows, views[0].rows, formulae.Term.Equal) {
 		s.bounds, s.facts, views = slices.Clone(old.bounds), slices.Clone(old.facts), views[1:]
 	} else {
 		if old != nil {
@@ -143,7 +145,7 @@ func (s *sketch) offer(b bound) {
 	}
 }
 
-const maxBounds = 200
+const maxBounds = 500
 
 // propose gives a sketch the bounds and facts that may hold in every view.
 func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {

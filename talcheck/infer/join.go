@@ -47,10 +47,12 @@ func (in *Inferrer) join(old *sketch, scope []*formulae.Var, backward, lossy boo
 		}
 	}
 	state.names = j.names
-	if joined := in.generalize(j.shape, old, scope, backward, before, linearize(state)); !joined.equal(old) {
+	joined := in.generalize(j.shape, old, scope, backward, before, linearize(state))
+	if !joined.equal(old) {
 		joined.backward = old.backward
 		return joined
 	}
+	old.looped = joined.looped
 	return old
 }
 
@@ -268,5 +270,9 @@ func (j *joiner) matchesTerm(pattern, t formulae.Term) bool {
 	case len(sum) == 1 && sum[0].Factor == 1 && j.isOpen(sum[0].Var) && (head == nil) == (t.Head() == nil):
 		j.bind(sum[0].Var, formulae.Arg{Term: t.Displacement().Plus(-pattern.Offset)})
 	}
-	return !pattern.Mentions(j.isOpen) && j.typist.Same(pattern.Apply(j.lookup), t)
+	if pattern.Mentions(j.isOpen) {
+		return false
+	}
+	pattern, t = j.typist.Normal(pattern.Apply(j.lookup)), j.typist.Normal(t)
+	return pattern.Head() == t.Head() && j.typist.Same(pattern, t)
 }

@@ -15,7 +15,7 @@ type projection struct {
 	zeros, naturals []formulae.Term
 }
 
-const maxProjected = 32
+const maxProjected = 64 // for each variable
 
 // project returns bounds on parameters that hold in a view. If there is a next
 // round of a loop, they hold after any number of rounds that take the same steps.
@@ -116,7 +116,12 @@ func (p *projection) eliminate(u *formulae.Var) {
 		for _, b := range above {
 			if sum := a.Times(-factorOf(b, u)).AddTimes(factorOf(a, u), b); sum.Base != nil && room > 0 && len(sum.Sum()) <= longestBound {
 				rounded := atLeast(sum, 0)
-				p.naturals, room = append(p.naturals, rounded.form.Plus(-rounded.floors[0])), room-1
+				sum = rounded.form.Plus(-rounded.floors[0])
+				if i := slices.IndexFunc(p.naturals, sum.SameBase); i >= 0 {
+					p.naturals[i].Offset = min(p.naturals[i].Offset, sum.Offset)
+				} else {
+					p.naturals, room = append(p.naturals, sum), room-1
+				}
 			}
 		}
 	}

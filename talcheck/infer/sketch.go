@@ -8,12 +8,13 @@ import (
 )
 
 // A sketch is one case of an annotation. It mentions the variables of the
-// label's scope, and its own. Sketches do not change once made.
+// label's scope, and its own. What a sketch says does not change.
 type sketch struct {
 	shape
 	params   []*formulae.Var // its own integers
 	bounds   []bound
 	facts    []logic.Fact // disequalities and alignments
+	looped   bool         // whether it includes an arrival by a loop's back edge
 	backward bool         // whether a loop's back edge started it
 }
 

@@ -110,6 +110,17 @@ loop:
 done:
 	MOVQ AX, ret+48(FP); RET
 
+TEXT ·Dedupe(SB), NOSPLIT, $0-32
+	MOVQ x_base+0(FP), SI; MOVQ x_len+8(FP), CX; LEAQ 4(SI), DI; JMP test
+loop:
+	MOVL 4(SI), AX
+	MOVL AX, (DI) // HERE
+	LEAQ 4(DI), DX // BUG: LEAQ 8(DI), DX
+	CMPL AX, (SI); CMOVQNE DX, DI; ADDQ $4, SI
+test:
+	DECQ CX; JG loop
+	SUBQ x_base+0(FP), DI; MOVQ DI, ret+24(FP); RET
+
 TEXT ·Merge(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI; MOVQ a_base+24(FP), SI; MOVQ b_base+48(FP), DX
 	MOVQ a_len+32(FP), R8; MOVQ b_len+56(FP), R9

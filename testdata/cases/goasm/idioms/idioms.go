@@ -72,6 +72,7 @@ func MatchLen(a, b []byte) int
 func Hex(dst, src []byte)
 func Widen(dst []uint32, src []byte)
 func Filter(dst, src []uint32) int
+func Dedupe(x []uint32) int
 func Merge(dst, a, b []uint64)
 func Gather(dst []uint64, table []uint64, index []uint32)
 func Varint(b []byte) (v uint64, n int)
