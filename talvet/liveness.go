@@ -1,16 +1,18 @@
 package talvet
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/talvet/listing"
 	"github.com/talcheck/tal/x86"
 )
 
-// forgetDeadRegisters makes junk of registers that nothing will read, before
-// each jump and label. Forgetting is always safe, and leaves inference less to relate.
-func (t *translation) forgetDeadRegisters() {
+// kept returns the registers that a caller relies on, as a mask.
+func (t *translation) kept() uint16 {
 	kept := uint16(1 << x86.RSP)
 	if !t.function.SavesBP {
 		kept |= 1 << x86.RBP
@@ -18,13 +20,71 @@ func (t *translation) forgetDeadRegisters() {
 	if t.function.ABIInternal {
 		kept |= 1 << x86.R14
 	}
+	return kept
+}
+
+func (t *translation) usage(in *machine.Instruction) (u usage) {
+	if in.Opcode != machine.OpHint {
+		t.Set.Step(&u, in)
+	}
+	return u
+}
+
+// keepQuotients copies the result of a shift to a register that the function never uses,
+// up to a later mask of the bits that it dropped. An annotation can speak only of what some
+// cell holds, and the tail after a loop that counts n>>2 down needs to know how n&3 relates.
+func (t *translation) keepQuotients() {
+	used := t.kept()
+	for _, block := range t.Blocks {
+		for i := range block.Code {
+			u := t.usage(&block.Code[i])
+			used |= u.read | u.written
+		}
+	}
+	type shift struct {
+		block, index int
+		register     machine.Register
+	}
+	shifts := map[int64]shift{} // the latest of each, by the mask
+	type insertion struct {
+		block, index int
+		to, from     machine.Register
+	}
+	var insertions []insertion
+	for b, block := range t.Blocks {
+		for i, in := range block.Code {
+			source := t.sites[in.Pos].Instruction
+			if len(source.Operands) != 2 || source.Operands[0].Kind != listing.Constant || source.Operands[1].Kind != listing.Register {
+				continue
+			}
+			switch n, stem := source.Operands[0].Value, source.Mnemonic[:len(source.Mnemonic)-1]; {
+			case (stem == "SHR" || stem == "SAR") && 0 < n && n <= 8:
+				shifts[1<<n-1] = shift{b, i, in.Operands[0].Register}
+			case (stem == "AND" || stem == "TEST") && used != math.MaxUint16:
+				if s, ok := shifts[n]; ok && s.block < b {
+					spare := machine.Register(bits.TrailingZeros16(^used))
+					insertions, used = append(insertions, insertion{s.block, s.index + 1, spare, s.register}, insertion{b, i, spare, spare}), used|1<<spare
+					delete(shifts, n)
+				}
+			}
+		}
+	}
+	slices.SortFunc(insertions, func(a, b insertion) int { return b.index - a.index })
+	for _, at := range insertions {
+		move, block := t.intel("mov "+x86.RegisterName(at.to, word)+", "+x86.RegisterName(at.from, word)), &t.Blocks[at.block]
+		move.Pos = block.Code[max(at.index-1, 0)].Pos
+		block.Code = slices.Insert(slices.Clone(block.Code), at.index, move)
+	}
+}
+
+// forgetDeadRegisters makes junk of registers that nothing will read, before
+// each jump and label. Forgetting is always safe, and leaves inference less to relate.
+func (t *translation) forgetDeadRegisters() {
 	uses := make([][]usage, len(t.Blocks))
 	for b, block := range t.Blocks {
 		uses[b] = make([]usage, len(block.Code))
 		for i := range block.Code {
-			if in := &block.Code[i]; in.Opcode != machine.OpHint {
-				t.Set.Step(&uses[b][i], in)
-			}
+			uses[b][i] = t.usage(&block.Code[i])
 		}
 	}
 	atStart := make([]uint16, len(t.Blocks)+1)
@@ -54,7 +114,7 @@ func (t *translation) forgetDeadRegisters() {
 	for b, block := range t.Blocks {
 		code := slices.Clone(block.Code)
 		walk(b, func(index int, live uint16) {
-			forget := t.extension.Forget(^(live | kept))
+			forget := t.extension.Forget(^(live | t.kept()))
 			if forget.Pos = block.Pos; index > 0 {
 				forget.Pos = block.Code[index-1].Pos
 			}
@@ -66,13 +126,9 @@ func (t *translation) forgetDeadRegisters() {
 
 // firstChange returns the first instruction that writes a register, or 0.
 func (t *translation) firstChange(r machine.Register) formulae.Pos {
-	for _, block := range t.Blocks {
+	for _, block := range t.plain {
 		for _, in := range block.Code {
-			var u usage
-			if in.Opcode != machine.OpHint {
-				t.Set.Step(&u, &in)
-			}
-			if u.written>>r&1 != 0 {
+			if t.usage(&in).written>>r&1 != 0 {
 				return in.Pos
 			}
 		}

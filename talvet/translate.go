@@ -93,6 +93,7 @@ func translate(pkg *assembled, f *listing.Function, a assumptions) *translation 
 	entry := &t.Blocks[t.entry]
 	entry.Name, entry.Type, entry.Proc = "entry", t.formula(), true
 	t.plain = slices.Clone(t.Blocks)
+	t.keepQuotients()
 	t.forgetDeadRegisters()
 	return t
 }

@@ -1,7 +1,9 @@
 package infer
 
 import (
+	"math"
 	"slices"
+	"sync"
 
 	"github.com/talcheck/tal/semantics/machine"
 )
@@ -13,10 +15,11 @@ type flow struct {
 	// order has the blocks so that a jump to an earlier one is part of a loop, and
 	// nest numbers their nests of loops. Both are nil if every jump goes forwards.
 	order, nest []int
+	finals      []machine.Opcode
 }
 
 func newFlow(p *machine.Program, u Unit) flow {
-	f := flow{Program: p, Unit: u}
+	f := flow{Program: p, Unit: u, finals: finalsOf(p.Set)}
 	backward := false
 	for block := u.First; block < u.End && !backward; block++ {
 		eachTarget(p, block, func(to int) { backward = backward || to <= block })
@@ -60,19 +63,31 @@ func eachTarget(p *machine.Program, block int, visit func(int)) {
 // eachSuccessor is eachTarget, with the label that a block runs into.
 func (f *flow) eachSuccessor(block int, visit func(int)) {
 	eachTarget(f.Program, block, visit)
-	if b := &f.Blocks[block]; b.RunsOn && block+1 < f.End && f.Blocks[block+1].Type == nil && !endsInJump(f.Set, b) {
+	if b := &f.Blocks[block]; b.RunsOn && block+1 < f.End && f.Blocks[block+1].Type == nil && !f.ends(b) {
 		visit(block + 1)
 	}
 }
 
-// endsInJump reports whether a block's last instruction is a plain jump to a label.
-func endsInJump(set *machine.InstructionSet, b *machine.Block) bool {
-	if len(b.Code) == 0 || b.Code[len(b.Code)-1].Operands[0].Kind != machine.Label {
-		return false
+// ends reports whether control never passes a block's last instruction.
+func (f *flow) ends(b *machine.Block) bool {
+	return len(b.Code) > 0 && slices.Contains(f.finals, b.Code[len(b.Code)-1].Opcode)
+}
+
+var finalsByDialect sync.Map
+
+// finalsOf returns the opcodes that control never passes.
+func finalsOf(set *machine.InstructionSet) (finals []machine.Opcode) {
+	if known, ok := finalsByDialect.Load(set.Dialect.Name); ok {
+		return known.([]machine.Opcode)
 	}
-	var jump machine.Instruction
-	_, err := set.Parse("jmp L", &jump)
-	return err == nil && jump.Opcode == b.Code[len(b.Code)-1].Opcode
+	for _, text := range [...]string{"jmp L", "ret", "ud2", "halt", "abort"} {
+		var in machine.Instruction
+		if _, err := set.Parse(text, &in); err == nil {
+			finals = append(finals, in.Opcode)
+		}
+	}
+	finalsByDialect.Store(set.Dialect.Name, finals)
+	return finals
 }
 
 // findNests finds the strongly connected components, by Tarjan's algorithm.
@@ -108,31 +123,42 @@ func (f *flow) findNests() {
 	slices.Reverse(f.order)
 }
 
-// cuts returns the labels that need an annotation, in order: the heads of loops,
-// and the joins that more than maxPaths paths would reach. The checker follows
-// each path through the other labels, which loses nothing.
+// cuts returns the labels that need an annotation, in order: the heads of loops, and
+// the joins that more than maxPaths paths would reach, unless little code follows.
+// The checker follows each path through the other labels, which loses nothing.
 func (f *flow) cuts(maxPaths int) (labels []int) {
+	const head = math.MaxInt32 // as a number of paths
 	var buffer [16]int
 	paths := append(buffer[:0], make([]int, f.End-f.First)...)
 	for _, block := range f.order {
 		eachTarget(f.Program, block, func(to int) {
 			if to <= block && f.together(to, block) {
-				paths[to-f.First] = maxPaths + 1
+				paths[to-f.First] = head
 			}
 		})
 	}
 	for i := range paths {
 		block := f.block(i)
-		count, annotated := paths[block-f.First], f.Blocks[block].Type != nil
-		if !annotated && count > maxPaths {
-			labels = append(labels, block)
-		}
-		if annotated || count > maxPaths {
+		count := paths[block-f.First]
+		if f.Blocks[block].Type != nil {
 			count = 1
+		} else if count >= head || count > maxPaths && f.spare(block, shortTail) < 0 {
+			labels, count = append(labels, block), 1
 		}
-		f.eachSuccessor(block, func(to int) { paths[to-f.First] += count })
+		f.eachSuccessor(block, func(to int) { paths[to-f.First] = min(paths[to-f.First], head-count) + count })
 	}
 	return labels
+}
+
+// shortTail is as many instructions as are quicker to follow than to join before.
+const shortTail = 12
+
+// spare returns what is left of a number of instructions after every path from a block.
+func (f *flow) spare(block, instructions int) int {
+	if instructions -= 1 + len(f.Blocks[block].Code); instructions >= 0 {
+		f.eachSuccessor(block, func(to int) { instructions = f.spare(to, instructions) })
+	}
+	return instructions
 }
 
 // thresholds returns the constants that the code near a label may compare with:

@@ -161,8 +161,12 @@ func (l *linearizer) roundDown(r remainder) {
 // need state, such as n&7 = n - 8*(n>>3).
 func (l *linearizer) findEquations() {
 	var vars []*formulae.Var
-	for _, row := range l.rows {
-		for _, m := range row.Sum() {
+	terms := slices.Clone(l.rows)
+	for _, r := range l.remainders {
+		terms = append(terms, r.dividend)
+	}
+	for _, t := range terms {
+		for _, m := range t.Sum() {
 			if !slices.Contains(vars, m.Var) && len(vars) < maxRelated && l.isOwn(m.Var) {
 				vars = append(vars, m.Var)
 			}

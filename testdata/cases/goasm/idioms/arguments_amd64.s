@@ -17,6 +17,25 @@ one:
 done:
 	RET
 
+TEXT ·Axpy(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), SI; MOVQ y_base+24(FP), DI; MOVQ x_len+8(FP), CX; XORQ AX, AX
+	CMPQ y_len+32(FP), CX; CMOVQLE y_len+32(FP), CX
+	MOVQ CX, BX; ANDQ $15, BX; SHRQ $4, CX; JZ fours
+sixteen:
+	MOVUPS 48(SI)(AX*4), X0; MOVUPS X0, 48(DI)(AX*4); ADDQ $16, AX; LOOP sixteen
+fours:
+	MOVQ BX, CX; SHRQ $2, CX; JZ ones
+four:
+	MOVUPS (SI)(AX*4), X0; MOVUPS X0, (DI)(AX*4); ADDQ $4, AX; LOOP four
+ones:
+	ANDQ $3, BX
+	JZ done // BUG: NOP
+one:
+	MOVSS (SI)(AX*4), X0 // HERE
+	MOVSS X0, (DI)(AX*4); INCQ AX; DECQ BX; JNZ one
+done:
+	RET
+
 TEXT ·MinByBranch(SB), NOSPLIT, $0-56
 	MOVQ dst_base+0(FP), DI; MOVQ src_base+24(FP), SI; MOVQ dst_len+8(FP), CX; MOVQ src_len+32(FP), DX
 	CMPQ CX, DX

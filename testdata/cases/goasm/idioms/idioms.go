@@ -66,6 +66,7 @@ func LoopInstruction(x []uint64)
 // Two or more arguments.
 
 func Xor(dst, a, b []byte) int
+func Axpy(x, y []float32)
 func MinByBranch(dst, src []byte) int
 func Equal(a, b string) bool
 func MatchLen(a, b []byte) int
