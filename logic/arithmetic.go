@@ -1,6 +1,11 @@
 package logic
 
-import "github.com/talcheck/tal/formulae"
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic/linear"
+)
 
 // A variable is one in scope, with what is known of it alone.
 type variable struct {
@@ -70,11 +75,34 @@ func (c *Context) refuteBy(goal *Fact, facts [2][]Fact) bool {
 	} else if goal != nil {
 		s.fact(goal.Not())
 	}
+	c.describe(s, facts)
+	c.Spend(2 * len(s.constraints))
+	if c.Solver(s.constraints).Refutes(s.constraints) {
+		return true
+	}
+	c.Spend(14 * len(s.constraints)) // a question with no answer is a sign of search
+	return false
+}
+
+// describe adds to a system what some facts and Θ's ranges and definitions say. It leaves
+// out a fact that the ranges already state, and the alignment of a name that nothing else mentions.
+func (c *Context) describe(s *System, facts [2][]Fact) {
+	defined := func(v *formulae.Var) bool { return c.Definition(v) != nil }
 	for _, some := range facts {
 		for _, f := range some {
-			if f.A, f.B = c.Normal(f.A), c.Normal(f.B); f.arithmetical() {
+			if f.A, f.B = c.Normal(f.A), c.Normal(f.B); !f.arithmetical() {
+				continue
+			}
+			if f.Op == formulae.OpAligned && f.A.Head() != nil && len(f.A.Sum()) == 0 {
+				s.alignments = append(s.alignments, f)
+			} else if holds, plain := c.evaluate(f); !holds || !plain || f.A.Mentions(defined) || f.B.Mentions(defined) {
 				s.fact(f)
 			}
+		}
+	}
+	for _, f := range s.alignments {
+		if _, met := s.numbers[f.A.Head()]; met || slices.ContainsFunc(s.alignments, func(g Fact) bool { return g.A.Base == f.A.Base && g != f }) {
+			s.fact(f)
 		}
 	}
 	for i := 0; i < len(s.met); i++ {
@@ -92,12 +120,19 @@ func (c *Context) refuteBy(goal *Fact, facts [2][]Fact) bool {
 			v.Definition.Constrain(s, sum)
 		}
 	}
-	c.Spend(2 * len(s.constraints))
-	if c.Solver(s.constraints).Refutes(s.constraints) {
-		return true
+}
+
+// Constraints returns what the Solver would be told of Θ, with the number of each
+// variable, among which are some given ones. They last until the next question.
+func (c *Context) Constraints(vars []*formulae.Var) ([]linear.Constraint, map[*formulae.Var]int) {
+	s := &c.system
+	s.reset()
+	for _, v := range vars {
+		s.number(v)
 	}
-	c.Spend(14 * len(s.constraints)) // a question with no answer is a sign of search
-	return false
+	c.describe(s, c.someFacts(maxFacts))
+	c.Spend(2 * len(s.constraints))
+	return s.constraints, s.numbers
 }
 
 // arithmetical reports whether a fact in normal form is one about integers.

@@ -15,6 +15,11 @@ type System struct {
 	met         []*formulae.Var
 	count       int
 	integers    map[int64]*big.Int // shared by all constraints, which never change them
+	alignments  []Fact             // that wait to see whether they matter
+
+	// Storage for the parts of sums and constraints.
+	summands []summand
+	terms    []linear.Term
 }
 
 // A Sum is a linear expression in the unknowns of a System.
@@ -70,7 +75,8 @@ func (m summand) times(k int64) summand {
 // Unknown returns a new integer, about which nothing is known.
 func (s *System) Unknown() Sum {
 	s.count++
-	return Sum{[]summand{{unknown: s.count - 1, factor: 1}}}
+	s.summands = append(s.summands, summand{unknown: s.count - 1, factor: 1})
+	return Sum{s.summands[len(s.summands)-1:]}
 }
 
 func (s *System) number(v *formulae.Var) int {
@@ -84,14 +90,15 @@ func (s *System) number(v *formulae.Var) int {
 
 // Of returns an integer term as a sum. Of a name, it returns the address.
 func (s *System) Of(t formulae.Term) Sum {
-	parts := append(make([]summand, 0, len(t.Sum())+2), summand{unknown: -1, factor: t.Offset})
+	start := len(s.summands)
+	s.summands = append(s.summands, summand{unknown: -1, factor: t.Offset})
 	for _, m := range t.Sum() {
-		parts = append(parts, summand{unknown: s.number(m.Var), factor: m.Factor})
+		s.summands = append(s.summands, summand{unknown: s.number(m.Var), factor: m.Factor})
 	}
 	if head := t.Head(); head != nil {
-		parts = append(parts, summand{unknown: s.number(head), factor: 1})
+		s.summands = append(s.summands, summand{unknown: s.number(head), factor: 1})
 	}
-	return Sum{parts}
+	return Sum{s.summands[start:]}
 }
 
 // Equal, AtMost and Between add constraints.
@@ -106,12 +113,12 @@ func (s *System) Between(low, a, high Sum) {
 
 // add compares b - a with zero.
 func (s *System) add(a Sum, relation linear.Relation, b Sum) {
-	constraint := linear.Constraint{Relation: relation, Constant: s.integer(summand{})}
+	constraint, start := linear.Constraint{Relation: relation, Constant: s.integer(summand{})}, len(s.terms)
 	put := func(m summand) {
 		switch {
 		case m.wide == nil && m.factor == 0:
 		case m.unknown >= 0:
-			constraint.Terms = append(slices.Grow(constraint.Terms, 2), linear.Term{Var: m.unknown, Factor: s.integer(m)})
+			s.terms = append(s.terms, linear.Term{Var: m.unknown, Factor: s.integer(m)})
 		case constraint.Constant.Sign() == 0:
 			constraint.Constant = s.integer(m)
 		default:
@@ -124,12 +131,18 @@ func (s *System) add(a Sum, relation linear.Relation, b Sum) {
 	for _, m := range a.parts {
 		put(m.times(-1))
 	}
+	constraint.Terms = slices.Clip(s.terms[start:])
 	s.constraints = append(s.constraints, constraint)
 }
+
+var smallIntegers = [...]*big.Int{big.NewInt(-1), big.NewInt(0), big.NewInt(1)}
 
 func (s *System) integer(m summand) *big.Int {
 	if m.wide != nil {
 		return m.wide
+	}
+	if small := m.factor + int64(len(smallIntegers)/2); 0 <= small && small < int64(len(smallIntegers)) {
+		return smallIntegers[small]
 	}
 	n := s.integers[m.factor]
 	if n == nil {
@@ -147,6 +160,7 @@ func (s *System) reset() {
 	}
 	clear(s.numbers)
 	s.constraints, s.met, s.count = s.constraints[:0], s.met[:0], 0
+	s.alignments, s.summands, s.terms = s.alignments[:0], s.summands[:0], s.terms[:0]
 }
 
 func (s *System) fact(f Fact) {

@@ -33,6 +33,8 @@ type Options struct {
 	// Explain, if set, words each fault in place of the checker, for a program
 	// that was translated from another language.
 	Explain func(*typing.Typist, *typing.Fault) diag.Diagnostic
+	// Real, if set, reports whether a fault is known to be one, so that inference need try no harder.
+	Real func(diag.Diagnostic) bool
 
 	// record, if set, is given the steps that prove each lemma and each block.
 	// Nothing is inferred then.

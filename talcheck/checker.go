@@ -61,10 +61,11 @@ func (c *checker) checkUnit(u infer.Unit) (best []diag.Diagnostic) {
 		} else if diagnostics = c.checkBlocks(u); diag.Status(diagnostics) == diag.Accepted {
 			return diagnostics
 		}
-		if best == nil || further(diagnostics, best) {
+		certain := limit == nil && c.options.Real != nil && c.options.Real(diagnostics[0])
+		if best == nil || certain || further(diagnostics, best) {
 			best, bestBlocks = diagnostics, slices.Clone(c.Blocks[u.First:u.End])
 		}
-		if diagnostics[0].Code == diag.OutOfBudget {
+		if certain || diagnostics[0].Code == diag.OutOfBudget {
 			break
 		}
 	}

@@ -51,7 +51,9 @@ func (t *translation) instruction() {
 		if text := t.inIntelSyntax(); text != "" {
 			in = t.intel(text)
 		} else {
-			in, access = t.fromTable()
+			if in, access = t.fromTable(); t.downwards {
+				in.Condition = 1
+			}
 		}
 	}
 	for _, o := range t.current.Operands {

@@ -104,7 +104,10 @@ const budget = 1_000_000
 // run has the checker check the translation, and returns its first fault.
 func (t *translation) run(ctx context.Context) (*Finding, formulae.Pos) {
 	program := &talcheck.Program{Program: t.Program, Source: &diag.Source{}}
-	diagnostics, err := program.Check(ctx, talcheck.Options{Budget: budget, Explain: t.explain})
+	witnessed := func(d diag.Diagnostic) bool {
+		return d.Code == diag.OutOfBounds && slices.ContainsFunc(t.allTrials(ctx), func(r trial) bool { return r.failed() && r.pos == d.Pos })
+	}
+	diagnostics, err := program.Check(ctx, talcheck.Options{Budget: budget, Explain: t.explain, Real: witnessed})
 	if err != nil {
 		return &Finding{Position: t.function.Position, Code: diag.NotProved, Message: err.Error()}, 0
 	}

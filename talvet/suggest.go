@@ -52,7 +52,7 @@ func (t *translation) suggest(ctx context.Context, requires []string, trials []t
 		return ""
 	}
 	if counted := t.withCounts(requires); counted != nil {
-		t, trials = counted, counted.trials(ctx, counted.requirement.admits)
+		t, trials = counted, counted.allTrials(ctx)
 	}
 	var chosen []guess
 	var faulty []trial
@@ -64,7 +64,7 @@ func (t *translation) suggest(ctx context.Context, requires []string, trials []t
 		if !ok || len(chosen) == maxGuesses {
 			return ""
 		}
-		chosen, faulty = append(chosen, best), append(faulty, slices.DeleteFunc(trials, func(r trial) bool { return !r.failed() })...)
+		chosen, faulty = append(chosen, best), append(faulty, slices.DeleteFunc(slices.Clone(trials), func(r trial) bool { return !r.failed() })...)
 		trials = t.trials(ctx, func(v valuation) bool { return admits(chosen, v) && t.requirement.admits(v) })
 	}
 	if len(chosen) == 0 || len(trials) < 2 {

@@ -156,7 +156,7 @@ func (p *assembled) check(ctx context.Context, f *listing.Function) Report {
 	}
 	report.Findings = []Finding{*finding}
 	if report.Verdict == NotProved && t != nil && !p.options.Quick {
-		trials := t.trials(ctx, t.requirement.admits)
+		trials := t.allTrials(ctx)
 		report.Findings = t.withWitnesses(*finding, trials)
 		report.Requires = t.suggest(ctx, requires, trials)
 	}

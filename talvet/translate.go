@@ -23,15 +23,17 @@ type translation struct {
 	extension   x86.Extension
 	entry       int             // the block
 	plain       []machine.Block // without what only helps the checker
-	searched    int64           // the steps that trials have taken
+	tried       []trial
+	searched    int64 // the steps that trials have taken
 
-	statics []machine.Block
-	symbols []listing.Symbol // of the statics
-	labels  []int            // the block of each, among those with code
-	sites   []site           // by Pos
-	current *listing.Instruction
-	skewed  map[formulae.Pos]*object // whose alignment an instruction has failed on
-	inlined []*listing.Function      // being translated, the outermost first
+	statics   []machine.Block
+	symbols   []listing.Symbol // of the statics
+	labels    []int            // the block of each, among those with code
+	sites     []site           // by Pos
+	current   *listing.Instruction
+	downwards bool                     // whether it comes after STD, and before CLD
+	skewed    map[formulae.Pos]*object // whose alignment an instruction has failed on
+	inlined   []*listing.Function      // being translated, the outermost first
 }
 
 // A site is what a position of the program stands for.
@@ -202,10 +204,17 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 		}
 		in := &f.Code[i]
 		t.current = in
-		if label, ok := labels[in.PC]; ok && t.labels[label] < 0 {
+		label, labelled := labels[in.PC]
+		if labelled && t.labels[label] < 0 {
 			t.place(label)
 		}
-		switch pc, jumps := target(in); {
+		pc, jumps := target(in)
+		if t.downwards && (labelled || jumps || in.Leaves || stops(in) || in.Mnemonic == "CALL") {
+			t.unsupported(", which is not in a straight line between STD and CLD")
+		}
+		switch {
+		case in.Prefix == "" && (in.Mnemonic == "STD" || in.Mnemonic == "CLD"):
+			t.downwards = in.Mnemonic == "STD"
 		case jumps:
 			t.branch(labels[pc])
 		case in.Prefix != "":

@@ -216,6 +216,14 @@ func (t *translation) trials(ctx context.Context, admit func(valuation) bool) (a
 	return all
 }
 
+// allTrials is trials of any arguments that the conditions allow, which it runs once.
+func (t *translation) allTrials(ctx context.Context) []trial {
+	if t.tried == nil {
+		t.tried = t.trials(ctx, t.requirement.admits)
+	}
+	return t.tried
+}
+
 func (t *translation) tell(w trial) string {
 	text := fmt.Sprintf("line %d %s", t.sites[w.pos].Line, w.fault)
 	if arguments := t.describe(w.arguments); arguments != "" {

@@ -1,6 +1,8 @@
 package x86
 
 import (
+	"math"
+	"math/bits"
 	"strings"
 
 	"github.com/talcheck/tal/semantics/machine"
@@ -38,9 +40,37 @@ var refinements = map[string]refinement{
 	"LZCNT": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
 		return c.Select(c.isZero(w, in[0]), c.Integer(bitsIn(w)), c.within(bitsIn(w)-1))
 	},
-	"POPCNT": func(c cpu, w machine.Width, _ []machine.Value) machine.Value {
-		return c.Compute(machine.Add, w, c.within(bitsIn(w)-1), c.within(1))
+	"POPCNT": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		n := min(bitsIn(w), int64(bits.Len64(c.most(in[0]))))
+		count := c.within(127)
+		return c.Select(c.Compute(machine.Below, 1, count, c.Integer(n)), count, c.Integer(n))
 	},
+	"PDEP": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		return c.Compute(machine.And, w, c.Junk(), in[0])
+	},
+	"PEXT": func(c cpu, w machine.Width, in []machine.Value) machine.Value {
+		n := bits.Len64(c.most(in[0]))
+		if least, most := c.limits(in[0]); least == most {
+			n = bits.OnesCount64(uint64(most))
+		}
+		return c.Compute(machine.And, w, c.Junk(), c.Integer(1<<n-1))
+	},
+}
+
+// limits returns what is plainly known of a word.
+func (c cpu) limits(v machine.Value) (least, most int64) {
+	if source := c.Machine.(*untyped).bits; source != nil {
+		return source.Limits(v)
+	}
+	return math.MinInt64, math.MaxInt64
+}
+
+// most returns a bound on an unsigned word.
+func (c cpu) most(v machine.Value) uint64 {
+	if least, most := c.limits(v); least >= 0 {
+		return uint64(most)
+	}
+	return math.MaxUint64
 }
 
 func shiftBy(op machine.Op) refinement {
@@ -67,9 +97,9 @@ func (c cpu) isZero(width machine.Width, v machine.Value) machine.Value {
 
 // bitNumber returns the number of some bit that v may have set.
 func (c cpu) bitNumber(width machine.Width, v machine.Value) machine.Value {
-	n := c.within(bitsIn(width) - 1)
-	for bits := bitsIn(width) / 2; bits >= 16; bits /= 2 {
-		n = c.Select(c.Compute(machine.BelowEqual, width, v, c.Integer(1<<bits-1)), c.within(bits-1), n)
+	n := c.within(min(bitsIn(width), 1<<bits.Len(uint(bits.Len64(c.most(v)|1)-1))) - 1)
+	for size := bitsIn(width) / 2; size >= 16; size /= 2 {
+		n = c.Select(c.Compute(machine.BelowEqual, width, v, c.Integer(1<<size-1)), c.within(size-1), n)
 	}
 	return n
 }
@@ -82,11 +112,11 @@ func (c cpu) scan(width machine.Width, in []machine.Value) machine.Value {
 
 // resultBits returns how many bits an instruction takes from a vector, or 0.
 func resultBits(name string, args []Argument) int {
-	bits := map[string]int{"PMOVMSKB": 16, "MOVMSKPS": 4, "MOVMSKPD": 2, "PEXTRB": 8, "PEXTRW": 16}[strings.TrimPrefix(name, "V")]
-	if bits != 0 && args[0].Class == YMM {
-		return 2 * bits
+	n := map[string]int{"PMOVMSKB": 16, "MOVMSKPS": 4, "MOVMSKPD": 2, "PEXTRB": 8, "PEXTRW": 16}[strings.TrimPrefix(name, "V")]
+	if n != 0 && args[0].Class == YMM {
+		return 2 * n
 	}
-	return bits
+	return n
 }
 
 // refine returns the definition of an instruction with an effect.
@@ -102,8 +132,8 @@ func refine(name string, args []Argument, e *effect) func(cpu) {
 			c.SetFlags(machine.Carry, machine.Flags{Source: fromShiftRight, Width: width, A: c.Register(args[1].Register), B: count})
 		}
 	}
-	if bits := resultBits(name, args); bits != 0 {
-		return func(c cpu) { c.SetRegister(args[last].Register, c.within(1<<bits-1)) }
+	if n := resultBits(name, args); n != 0 {
+		return func(c cpu) { c.SetRegister(args[last].Register, c.within(1<<n-1)) }
 	}
 	compute, width := refinements[name[:len(name)-1]], suffixWidths[name[len(name)-1]]
 	if compute == nil || width < 4 {

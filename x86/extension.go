@@ -46,7 +46,8 @@ func (x *Extension) add(step func(cpu)) machine.Instruction {
 }
 
 // Instruction looks up an instruction by its name and operands in Go's assembly
-// language. The caller fills in the address of a memory operand.
+// language. The caller fills in the address of a memory operand, and sets Condition
+// between STD and CLD.
 func (x *Extension) Instruction(name string, args []Argument) (in machine.Instruction, access Access, ok bool) {
 	if name == "" {
 		return in, access, false

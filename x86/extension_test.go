@@ -56,6 +56,9 @@ func extendedForms(x *Extension) (all []extended) {
 	for _, stem := range slices.Sorted(maps.Keys(stringSteps)) {
 		for _, suffix := range "BWLQ" {
 			add(stem+string(suffix), nil)
+			down := all[len(all)-1]
+			down.text, down.in.Condition = "STD; "+down.text+"; CLD", 1
+			all = append(all, down)
 		}
 	}
 	return all
@@ -186,7 +189,9 @@ func (g guesser) Junk() machine.Value { return g.Integer(g.guesses[g.random.IntN
 func (j *judge) execute(x *Extension, e *extended, before trial, guesses ...int64) (m *interp.Machine, stuck bool) {
 	set := x.Set()
 	if step := set.Step; guesses != nil {
-		set.Step = func(m machine.Machine, in *machine.Instruction) { step(guesser{m, guesses, j.random}, in) }
+		set.Step = func(primitives machine.Machine, in *machine.Instruction) {
+			step(knower{guesser{primitives, guesses, j.random}, m}, in)
+		}
 	}
 	m = interp.StartAt(&machine.Program{Set: set, Blocks: []machine.Block{{}}}, 0, semantics.JunkRun(j.arena, pageSize), interp.Options{})
 	for r, bits := range before.Registers {

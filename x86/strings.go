@@ -2,7 +2,8 @@ package x86
 
 import "github.com/talcheck/tal/semantics/machine"
 
-// stringSteps defines one round of each string instruction, going up.
+// stringSteps defines one round of each string instruction. It goes down if the
+// instruction's Condition is set, as it does after std.
 var stringSteps = map[string]func(cpu, machine.Width){
 	"MOVS": func(c cpu, w machine.Width) {
 		v := c.Load(c.advance(RSI, w), w)
@@ -17,7 +18,11 @@ var stringSteps = map[string]func(cpu, machine.Width){
 // advance moves a register past an element, and returns where it was.
 func (c cpu) advance(r machine.Register, width machine.Width) machine.Value {
 	at := c.Register(r)
-	c.SetRegister(r, c.Compute(machine.Add, machine.Word, at, c.Integer(int64(width))))
+	op := machine.Add
+	if c.in.Condition != 0 {
+		op = machine.Sub
+	}
+	c.SetRegister(r, c.Compute(op, machine.Word, at, c.Integer(int64(width))))
 	return at
 }
 

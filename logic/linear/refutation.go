@@ -60,7 +60,7 @@ func (r *Refutation) Refutes(constraints []Constraint) bool {
 		otherwise Constraint
 	}
 	var open []openCase
-	facts := append([]Constraint(nil), constraints...)
+	facts := append(make([]Constraint, 0, len(constraints)+len(r.Steps)), constraints...)
 	for i, step := range r.Steps {
 		if step.Rule != Combine {
 			first, otherwise, ok := step.cases(facts)
@@ -117,7 +117,7 @@ func (s Step) combine(facts []Constraint) (sum Constraint, ok bool) {
 		return sum, false
 	}
 	var terms []Term
-	constant := new(big.Int)
+	constant, product := new(big.Int), new(big.Int)
 	for _, m := range s.Sum {
 		if m.Fact < 0 || m.Fact >= len(facts) || m.Factor == nil {
 			return sum, false
@@ -127,7 +127,7 @@ func (s Step) combine(facts []Constraint) (sum Constraint, ok bool) {
 		if !keepsSign || !f.wellFormed() {
 			return sum, false
 		}
-		constant.Add(constant, new(big.Int).Mul(m.Factor, f.Constant))
+		constant.Add(constant, product.Mul(m.Factor, f.Constant))
 		for _, t := range f.Terms {
 			terms = append(terms, Term{t.Var, new(big.Int).Mul(m.Factor, t.Factor)})
 		}

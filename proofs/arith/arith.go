@@ -110,15 +110,15 @@ const absent = -1
 var solvers = sync.Pool{New: func() any { return new(solver) }}
 
 func (s *solver) decide(constraints []linear.Constraint) Verdict {
-	if p, ok := s.pose(constraints); ok {
+	if p, ok := s.pose(constraints, 0); ok {
 		return s.solve(p)
 	}
 	return Unknown
 }
 
 // pose starts a query, and reports whether its constraints are well formed.
-func (s *solver) pose(constraints []linear.Constraint) (p problem, ok bool) {
-	if !s.number(constraints) {
+func (s *solver) pose(constraints []linear.Constraint, first int) (p problem, ok bool) {
+	if !s.number(constraints, first) {
 		return p, false
 	}
 	s.terms.reset()
@@ -145,10 +145,10 @@ func (s *solver) pose(constraints []linear.Constraint) (p problem, ok bool) {
 	return p, true
 }
 
-// number gives the variables that occur consecutive numbers, keeping their
-// order. It reports whether the constraints are well formed.
-func (s *solver) number(constraints []linear.Constraint) bool {
-	s.names, s.numbers = s.names[:0], s.numbers[:0]
+// number gives consecutive numbers to so many first variables and to the others
+// that occur, keeping their order. It reports whether the constraints are well formed.
+func (s *solver) number(constraints []linear.Constraint, first int) bool {
+	s.names, s.numbers = s.names[:0], zeroed(s.numbers, first)
 	for _, c := range constraints {
 		if c.Constant == nil || c.Relation > linear.NotZero {
 			return false

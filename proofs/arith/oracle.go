@@ -19,7 +19,7 @@ type Oracle struct {
 	solutions []num   // one after another
 }
 
-// A Sum is a constant plus multiples of distinct variables that the constraints mention.
+// A Sum is a constant plus multiples of distinct variables.
 type Sum struct {
 	Terms    []Term
 	Constant int64
@@ -34,10 +34,10 @@ type Term struct {
 // stepsPerQuestion is less than a proof may take, since a guess can be done without.
 const stepsPerQuestion = baseSteps / 8
 
-// Load starts afresh with some constraints.
-func (o *Oracle) Load(constraints []linear.Constraint) {
+// Load starts afresh with some constraints. It may be asked about the variables below a number.
+func (o *Oracle) Load(constraints []linear.Constraint, variables int) {
 	s := &o.s
-	base, ok := s.pose(constraints)
+	base, ok := s.pose(constraints, variables)
 	o.solutions, o.verdict = o.solutions[:0], Unknown
 	if base.narrowing = true; ok && !s.tighten(&base) {
 		o.verdict = Refuted
@@ -46,9 +46,6 @@ func (o *Oracle) Load(constraints []linear.Constraint) {
 		o.verdict = o.ask(nil)
 	}
 }
-
-// Contradictory reports whether the constraints are known to have no solution.
-func (o *Oracle) Contradictory() bool { return o.verdict == Refuted }
 
 // Solutions returns how many solutions have been met.
 func (o *Oracle) Solutions() int { return len(o.solutions) / max(1, len(o.base.box)) }
@@ -62,7 +59,7 @@ func (o *Oracle) Value(solution int, sum Sum) (_ int64, fits bool) {
 func (o *Oracle) valueIn(solution []num, sum Sum) num {
 	value := small(sum.Constant)
 	for _, t := range sum.Terms {
-		value = value.add(small(t.Factor).mul(solution[o.s.numbers[t.Var]]))
+		value = value.add(small(t.Factor).mul(solution[t.Var]))
 	}
 	return value
 }
@@ -87,7 +84,7 @@ func (o *Oracle) ask(sum *Sum) Verdict {
 	if sum != nil {
 		r := row{s.terms.take(len(sum.Terms)), small(-1).sub(small(sum.Constant)), s.log(deduction{})}
 		for _, t := range sum.Terms {
-			r.terms = append(r.terms, term{s.numbers[t.Var], small(t.Factor).neg()})
+			r.terms = append(r.terms, term{t.Var, small(t.Factor).neg()})
 		}
 		slices.SortFunc(r.terms, func(a, b term) int { return a.v - b.v })
 		p.rows, p.settled = append(p.rows, r), len(p.rows)

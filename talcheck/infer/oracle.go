@@ -1,13 +1,12 @@
 package infer
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
-	"github.com/talcheck/tal/logic/linear"
 	"github.com/talcheck/tal/proofs/arith"
-	"github.com/talcheck/tal/proofs/typing"
 )
 
 // An oracle answers questions about the integers of a context faster than its
@@ -15,7 +14,8 @@ import (
 type oracle struct {
 	arith.Oracle
 	context *logic.Context
-	vars    []*formulae.Var // that it may be asked about; the position of each is its number
+	vars    []*formulae.Var // that it may be asked about
+	numbers map[*formulae.Var]int
 	loaded  bool
 	terms   []arith.Term
 }
@@ -40,33 +40,17 @@ func (o *oracle) note(v *formulae.Var) bool {
 }
 
 func (o *oracle) load() {
-	c := o.context
-	for _, f := range c.Facts()[max(0, len(c.Facts())-maxFacts):] {
+	for _, f := range o.context.Facts()[max(0, len(o.context.Facts())-maxFacts):] {
 		f.A.Mentions(o.note)
 		f.B.Mentions(o.note)
 	}
-	var all formulae.Term
-	for i := 0; i < len(o.vars); i++ {
-		if d, _ := c.Definition(o.vars[i]).(*typing.Operation); d != nil && i < 2*maxLookedThrough {
-			d.A.Mentions(o.note)
-			d.B.Mentions(o.note)
-		}
-		all = all.Add(o.vars[i].Term())
+	constraints, numbers := o.context.Constraints(o.vars)
+	count := 0
+	for _, number := range numbers {
+		count = max(count, number+1)
 	}
-	solver := c.Solver
-	var last []linear.Constraint
-	c.Solver = func(constraints []linear.Constraint) *linear.Refutation {
-		last = constraints
-		return nil
-	}
-	c.Entails(logic.Fact{A: all, Op: formulae.OpAligned, B: formulae.Number(1 << 20)})
-	c.Solver = solver
-	if last != nil {
-		last[0] = linear.Constraint{Terms: last[0].Terms, Constant: last[0].Constant}
-		last = append(last[:1:1], last[2:]...)
-	}
-	o.Load(last)
-	o.loaded = true
+	o.Load(constraints, count)
+	o.numbers, o.loaded = maps.Clone(numbers), true
 }
 
 // sum returns an integer term in the oracle's numbering. It lasts until the next call.
@@ -76,8 +60,8 @@ func (o *oracle) sum(t formulae.Term) (_ arith.Sum, ok bool) {
 	}
 	o.terms = o.terms[:0]
 	for _, m := range t.Sum() {
-		i := slices.Index(o.vars, m.Var)
-		if i < 0 {
+		i, known := o.numbers[m.Var]
+		if !known {
 			return arith.Sum{}, false
 		}
 		o.terms = append(o.terms, arith.Term{Var: i, Factor: m.Factor})

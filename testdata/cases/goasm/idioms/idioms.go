@@ -132,6 +132,8 @@ func BorrowedBP(b []byte)
 func SpilledCounter(x []uint64)
 func RepWords(dst, src []byte)
 func RepFill(x []uint32)
+func RepBackwards(x []uint64)
+func Compress(dst *[64]byte, src *[4]float32)
 func RepScan(b []byte) int
 func Strings(s []string) int
 func Reduce(b []byte, hash uint64) byte

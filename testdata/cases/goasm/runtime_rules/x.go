@@ -86,3 +86,6 @@ var key [8]uint64
 
 // Key takes the variable key to be aligned as its argument is.
 func Key(key []uint64)
+
+// Direction returns with the direction flag set.
+func Direction()

@@ -169,3 +169,7 @@ TEXT ·Key(SB), NOSPLIT, $0-24
 	PXOR (BX), X0 // FAULT E805
 done:
 	RET
+
+TEXT ·Direction(SB), NOSPLIT, $0
+	STD
+	RET // FAULT E809
