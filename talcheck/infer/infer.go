@@ -63,7 +63,7 @@ type label struct {
 	scope       []*formulae.Var
 	thresholds  []int64
 	cases       []*sketch
-	stale       bool // whether its code has yet to be run from the present annotation
+	stale       bool // whether its cases have changed since its code was run
 	leaves      bool // whether that code can leave its nest of loops
 	joins       int
 }
@@ -154,9 +154,11 @@ func (in *Inferrer) settle(nest []*label) {
 		case !l.stale:
 			i++
 		case !in.flow.loops(l.block):
-			l.stale, l.leaves = false, true
+			in.publish(l)
+			l.leaves = true
 		default:
-			l.stale, in.earliest = false, l.rank
+			in.publish(l)
+			in.earliest = l.rank
 			in.run(l.block, true)
 			i = in.earliest - nest[0].rank
 		}
@@ -181,7 +183,7 @@ func (in *Inferrer) visit(at typing.Point) bool {
 	case l == nil:
 		return in.fault == 0 || at.Pos < in.fault
 	case inside == in.settling && l.joins < maxJoins && in.flush() && in.arrive(l, inside && at.Pos > b.Pos):
-		b.Type, l.stale, in.earliest = l.annotation(), true, min(in.earliest, l.rank)
+		l.stale, in.earliest = true, min(in.earliest, l.rank)
 		l.joins++
 	}
 	in.typist.Stop()
@@ -234,12 +236,13 @@ func (in *Inferrer) arrive(l *label, backward bool) (changed bool) {
 	return true
 }
 
-func (l *label) annotation() *formulae.Formula {
+// publish makes an annotation of a label's cases.
+func (in *Inferrer) publish(l *label) {
 	cases := make([]*formulae.Formula, len(l.cases))
 	for i, s := range l.cases {
 		cases[i] = s.formula()
 	}
-	return formulae.Code(formulae.Choice(cases...))
+	in.typist.Program.Blocks[l.block].Type, l.stale = formulae.Code(formulae.Choice(cases...)), false
 }
 
 // A guide is the prover, but takes jumps on trust: the checker will prove them.

@@ -34,7 +34,9 @@ func linearize(v *view) *view {
 	for i, row := range v.rows {
 		v.rows[i] = l.term(row)
 	}
-	for _, f := range v.Facts()[max(0, len(v.Facts())-maxFacts):] {
+	facts := v.Facts()[max(0, len(v.Facts())-maxFacts):]
+	v.facts = slices.Grow(v.facts, len(facts))
+	for _, f := range facts {
 		f.A, f.B = l.term(v.Normal(f.A)), l.term(v.Normal(f.B))
 		v.facts = append(v.facts, f)
 	}
@@ -65,7 +67,7 @@ func (l *linearizer) term(t formulae.Term) formulae.Term {
 				l.values[v] = l.variable(v)
 			}
 		}
-		return formulae.Arg{Term: l.values[v]}, true
+		return formulae.Arg{Term: l.values[v]}, l.values[v] != v.Term()
 	})
 }
 

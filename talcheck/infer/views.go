@@ -28,20 +28,21 @@ func (in *Inferrer) stateView(scope []*formulae.Var) *view {
 	return &view{Context: in.typist.Context, oracle: &in.oracles[0], thorough: in.effort.thorough, relate: in.relate, scope: scope, names: map[*formulae.Var]formulae.Arg{}}
 }
 
-// sketchView returns a sketch's side, without rows. See assume.
+// sketchView returns a sketch's side, without rows or facts.
 func (in *Inferrer) sketchView(s *sketch, scope []*formulae.Var) *view {
-	v := &view{Context: in.scratch.Context, oracle: &in.oracles[1], thorough: in.effort.thorough, scope: scope, names: map[*formulae.Var]formulae.Arg{}, facts: slices.Clone(s.facts)}
-	for _, b := range s.bounds {
-		v.facts = append(v.facts, b.fact(b.floors[0]))
-	}
+	v := &view{Context: in.scratch.Context, oracle: &in.oracles[1], thorough: in.effort.thorough, scope: scope, names: map[*formulae.Var]formulae.Arg{}}
 	for _, name := range s.names {
 		v.names[name] = name.Arg()
 	}
 	return v
 }
 
-// assume readies the scratch context to answer for a sketch's view.
+// assume gives a sketch's view its facts, and readies the scratch context to answer for it.
 func (in *Inferrer) assume(s *sketch, v *view) {
+	v.facts, v.bounds = slices.Clone(s.facts), s.bounds
+	for _, b := range s.bounds {
+		v.facts = append(v.facts, b.fact(b.floors[0]))
+	}
 	in.scratch.Enter(formulae.Emp, slices.Concat(v.scope, s.names, s.params))
 	for _, e := range s.entries {
 		if e.row >= 0 && e.Formula.Term.Base == nil && s.rows[e.row].Base != nil && isModest(s.rows[e.row]) {
@@ -135,7 +136,7 @@ func (v *view) export(t formulae.Term) (formulae.Term, bool) {
 func (v *view) value(t formulae.Term) formulae.Term {
 	return t.Apply(func(u *formulae.Var) (formulae.Arg, bool) {
 		arg, ok := v.names[u]
-		return arg, ok
+		return arg, ok && arg.Term != u.Term()
 	})
 }
 
