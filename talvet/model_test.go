@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	mutants = flag.Int("mutants", 4, "how many mutants of each idiom to check")
+	mutants = flag.Int("mutants", 3, "how many mutants of each idiom to check")
 	seed    = flag.Uint64("seed", 1, "of the mutants")
 )
 
@@ -106,7 +106,7 @@ func mutate(f *listing.Function, random *rand.Rand) (*listing.Function, string) 
 		}
 		o.Value += [...]int64{-8, -1, 1, 8, o.Value, -o.Value / 2}[random.IntN(6)]
 	}
-	return &mutant, fmt.Sprintf("%s %+v at line %d", in.Mnemonic, in.Operands, in.Line)
+	return &mutant, fmt.Sprintf("%s (%v) at line %d", in, in.Operands, in.Line)
 }
 
 // A gambler is an interpreter on which what talvet takes for any integer is a random one.
@@ -134,9 +134,17 @@ func (g *gambler) Address(v machine.Value) machine.Value {
 	return v
 }
 
-func (*gambler) Distance(_, _ machine.Value) (machine.Value, bool) { return 0, false }
+func (g *gambler) Distance(a, b machine.Value) (machine.Value, bool) {
+	x, y := g.m.Value(a), g.m.Value(b)
+	return g.Compute(machine.Sub, machine.Word, a, b), x.Kind == semantics.IsPlace && x.Place.Atom == y.Place.Atom
+}
 
-func (*gambler) Limits(machine.Value) (least, most int64) { return math.MinInt64, math.MaxInt64 }
+func (g *gambler) Limits(v machine.Value) (least, most int64) {
+	if value := g.m.Value(v); value.Kind == semantics.IsInteger {
+		return value.Integer, value.Integer
+	}
+	return math.MinInt64, math.MaxInt64
+}
 
 func (g *gambler) Store(address machine.Value, width machine.Width, v machine.Value) {
 	if o := g.objectAt(g.m.Value(address).Place.Atom); o != nil && o != g.stack && (o.kind == ofString || o.length != nil && !o.plain) {

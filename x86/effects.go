@@ -44,16 +44,22 @@ var forms = sync.OnceValue(func() map[string][]string {
 var (
 	// beyondOperands matches instructions that transfer control, use the stack or
 	// the system, may trap, or touch memory that no operand names.
-	beyondOperands = regexp.MustCompile(`^(J|CALL|RET|PUSH|POP[QW]|INT|SYSCALL|UD2|I?DIV[BWLQ]$|LEA|STD|XLAT|MONITOR|MWAIT|CLFLUSH|V?LDMXCSR|V?MASKMOV(DQU|OU)|NOP)`)
+	beyondOperands = matching(`^(J|CALL|RET|PUSH|POP[QW]|INT|SYSCALL|UD2|I?DIV[BWLQ]$|LEA|STD|XLAT|MONITOR|MWAIT|CLFLUSH|V?LDMXCSR|V?MASKMOV(DQU|OU)|NOP)`)
 	// testsBit matches instructions whose bit number, if in a register, moves the address.
-	testsBit = regexp.MustCompile(`^BT[CRS]?[WLQ]$`)
+	testsBit = matching(`^BT[CRS]?[WLQ]$`)
 	// Vector instructions keep the flags, but for comparesVectors. Others spoil them, but for keepsFlags.
-	comparesVectors = regexp.MustCompile(`COMIS|^V?PTEST$|^VTEST|^K(OR)?TEST|PCMP[EI]STR`)
-	keepsFlags      = regexp.MustCompile(`^(BSWAP|PDEP|PEXT|MULX|RORX|S[HA][LR]X|MOV|CRC32|PREFETCH|VZERO|VCVT|CVT|CLD|PAUSE|.FENCE)`)
+	comparesVectors = matching(`COMIS|^V?PTEST$|^VTEST|^K(OR)?TEST|PCMP[EI]STR`)
+	keepsFlags      = matching(`^(BSWAP|PDEP|PEXT|MULX|RORX|S[HA][LR]X|MOV|CRC32|PREFETCH|VZERO|VCVT|CVT|CLD|PAUSE|.FENCE)`)
 	// A 16-byte operand of SSE must be aligned, but for toleratesAny. One of AVX need not, but for wantsAligned.
-	toleratesAny = regexp.MustCompile(`^(MOVOU|MOVUP[SD]|LDDQU|PCMP[EI]STR[IM])$`)
-	wantsAligned = regexp.MustCompile(`^VMOV(DQA|AP[SD]|NT)`)
+	toleratesAny = matching(`^(MOVOU|MOVUP[SD]|LDDQU|PCMP[EI]STR[IM])$`)
+	wantsAligned = matching(`^VMOV(DQA|AP[SD]|NT)`)
 )
+
+// matching compiles a pattern when it is first used, so that no command pays for it at the start.
+func matching(pattern string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(name string) bool { return compiled().MatchString(name) }
+}
 
 // An Argument is an operand of an instruction of the table.
 type Argument struct {
@@ -95,7 +101,7 @@ var implicitRegisters = map[string]machine.Register{"ax": RAX, "bx": RBX, "cx": 
 // effectOf looks an instruction up. Where several forms fit, it takes the widest.
 func effectOf(mnemonic string, args []Argument) (e effect, ok bool) {
 	name, suffixes, _ := strings.Cut(mnemonic, ".")
-	if beyondOperands.MatchString(name) {
+	if beyondOperands(name) {
 		return e, false
 	}
 	for _, form := range forms()[name] {
@@ -107,15 +113,15 @@ func effectOf(mnemonic string, args []Argument) (e effect, ok bool) {
 	has := func(classes ...Class) bool {
 		return slices.ContainsFunc(args, func(a Argument) bool { return slices.Contains(classes, a.Class) })
 	}
-	e.spoilsFlags = comparesVectors.MatchString(name) || !has(Mask, XMM, YMM, ZMM) && !keepsFlags.MatchString(name)
+	e.spoilsFlags = comparesVectors(name) || !has(Mask, XMM, YMM, ZMM) && !keepsFlags(name)
 	e.Masked = e.Size > 0 && (has(Mask) && name[0] == 'V' || strings.Contains(name, "MASKMOV"))
-	if name[0] != 'V' && e.Size == 16 && !toleratesAny.MatchString(name) || wantsAligned.MatchString(name) {
+	if name[0] != 'V' && e.Size == 16 && !toleratesAny(name) || wantsAligned(name) {
 		e.Alignment = e.Size
 	}
 	switch {
 	case strings.HasPrefix(name, "PREFETCH"):
 		e.Access = Access{}
-	case ok && testsBit.MatchString(name) && args[0].Class == General:
+	case ok && testsBit(name) && args[0].Class == General:
 		e.bitNumber = &args[0].Register
 	case strings.HasPrefix(name, "CMPXCHG"):
 		e.outputs[RAX], e.Writes = machine.Word, e.Size > 0
