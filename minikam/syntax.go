@@ -129,7 +129,7 @@ func parseInteger(text string) (int64, error) {
 	return int64(bits), err
 }
 
-func isNamePart(r rune) bool { return formulae.ContinuesName(r) || r == '.' || r == '$' }
+func isNamePart(r rune) bool { return r == '.' || r == '$' || r != ' ' && formulae.ContinuesName(r) }
 
 func format(in *machine.Instruction, label string) string {
 	name := definitions[in.Opcode].name

@@ -130,15 +130,16 @@ func (r *resolver) container(place formulae.Term, contents []expression) *formul
 }
 
 func (r *resolver) checkRegister(at *token, place formulae.Term, content *formulae.Formula) {
-	if place.Kind() == formulae.KindName && place.Head().Register != 0 && mayBeNarrow(content) {
+	if place.Kind() == formulae.KindName && place.Head().Register != 0 && MayBeNarrow(content) {
 		panic(errorAt(at, WrongKind, "a register holds a whole word, not a narrow cell; use int or char"))
 	}
 }
 
-func mayBeNarrow(f *formulae.Formula) bool {
+// MayBeNarrow reports whether f may describe a narrow cell, which no register is.
+func MayBeNarrow(f *formulae.Formula) bool {
 	switch f.Op {
 	case formulae.OpChoice, formulae.OpWith, formulae.OpStar, formulae.OpExists, formulae.OpForall:
-		return slices.ContainsFunc(f.Parts, mayBeNarrow)
+		return slices.ContainsFunc(f.Parts, MayBeNarrow)
 	}
 	return f.Width != 0
 }

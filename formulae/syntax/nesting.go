@@ -12,7 +12,7 @@ const (
 	MaxTokens    = 5_000_000
 	MaxMonomials = 100     // distinct variables in a sum
 	maxDigits    = 64      // of a number
-	maxPiece     = 250_000 // tokens in a binder or a header
+	maxPiece     = 250_000 // tokens in a binder or a header, where a pair of brackets is one
 )
 
 // A scanner cuts a text into tokens, one by one.

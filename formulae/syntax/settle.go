@@ -32,6 +32,3 @@ func Negative(defs []*formulae.Def) (negative []*formulae.Def) {
 func IsKeyword(name string) bool {
 	return formulae.Reserved(name, formulae.KindFormula) || isReserve(name) || slices.Contains(constructors, name)
 }
-
-// MayBeNarrow reports whether f may describe a narrow cell, which no register is.
-func MayBeNarrow(f *formulae.Formula) bool { return mayBeNarrow(f) }

@@ -1,5 +1,8 @@
 // Package syntax reads formulae and declarations: it parses them, resolves
 // their names and checks their kinds. Its errors are all of type *[Error].
+//
+// A text is cut into tokens, which are nested by their brackets. The rules of
+// grammar.go read those in short pieces, and the resolver gives them meaning.
 package syntax
 
 import (

@@ -119,7 +119,10 @@ func statementAt(text string, start int) span {
 
 // trimmed returns a stretch of a line without its last blanks.
 func trimmed(text string, start, end int) span {
-	if end > start && classes[text[end-1]]&(blank|wide) != 0 {
+	for end > start && classes[text[end-1]] == blank {
+		end--
+	}
+	if end > start && classes[text[end-1]] == wide {
 		end = start + len(strings.TrimRightFunc(text[start:end], unicode.IsSpace))
 	}
 	return between(start, end)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/formulae/syntax"
@@ -20,10 +19,9 @@ type linker struct {
 	notes   *syntax.Notes
 	faults  faults
 
-	chunks  []*chunk
-	offered []atomic.Bool // by chunk
-	linked  int           // how many chunks
-	busy    sync.Mutex
+	chunks []*chunk
+	linked int        // how many of them
+	busy   sync.Mutex // while some are being linked
 
 	global, local labels
 	types         []occurrence // by block
@@ -42,50 +40,11 @@ type linker struct {
 func newLinker(set *machine.InstructionSet, text string, chunks []*chunk, notes *syntax.Notes) *linker {
 	l := &linker{
 		text: text, chunks: chunks, program: &machine.Program{Set: set, Main: -1}, scope: syntax.NewScope(set.Dialect),
-		offered: make([]atomic.Bool, len(chunks)),
-		global:  labels{blocks: map[string]int32{}}, local: labels{blocks: map[string]int32{}},
+		global: labels{blocks: map[string]int32{}}, local: labels{blocks: map[string]int32{}},
 		notes: notes, phrases: phrases{apart: notes.HasDeclarations()},
 	}
 	l.scope.TakeNotes(notes)
 	return l
-}
-
-// offer takes a scanned chunk. If no other goroutine is linking, it links all that it can.
-func (l *linker) offer(c *chunk) {
-	l.offered[c.number].Store(true)
-	if l.busy.TryLock() {
-		defer l.busy.Unlock()
-		l.catchUp()
-	}
-}
-
-func (l *linker) catchUp() {
-	for ; l.linked < len(l.chunks); l.linked++ {
-		c := l.chunks[l.linked]
-		if !l.offered[l.linked].Load() {
-			return
-		}
-		if l.linked == 0 {
-			l.expectMoreLike(c)
-		}
-		l.linkChunk(c)
-		c.items = nil
-	}
-}
-
-// expectMoreLike makes room for the blocks of a file whose chunks are like c.
-func (l *linker) expectMoreLike(c *chunk) {
-	var blocks, globals int
-	for _, it := range c.items {
-		if it.kind == labelItem || it.kind == procItem {
-			if blocks++; !isLocal(it.name.in(l.text)) {
-				globals++
-			}
-		}
-	}
-	inAll := func(n int) int { return min(n*len(l.chunks)*9/8, 1<<20) }
-	l.program.Blocks, l.types = make([]machine.Block, 0, inAll(blocks)), make([]occurrence, 0, inAll(blocks))
-	l.global.blocks = make(map[string]int32, inAll(globals))
 }
 
 // finish completes the program once all chunks are offered, or else returns its errors.

@@ -45,7 +45,7 @@ func (l *linker) importModule(name string, at span) {
 	}
 	l.modules.names = append(l.modules.names, name)
 	set, start, _ := readMachine(&diag.Source{Text: text}) // the library's tests read every module
-	module := &chunk{text: text, start: start}
+	module := &chunk{scanned: scanned{text: text}, start: start}
 	newScanner(set, 0).scan(module)
 	for _, it := range module.items {
 		switch declared := (syntax.Text{Pos: at.pos(), Body: it.text.in(text), Pinned: true}); it.kind {

@@ -79,7 +79,7 @@ func Statements(src *diag.Source, notes *syntax.Notes) iter.Seq[Statement] {
 			if start = skipSpace(text, start); start == len(text) {
 				return
 			}
-			s.chunk = chunk{text: text, code: s.code[:0], items: s.items[:0]}
+			s.restart(text)
 			start = s.describe(&statement, start, notes)
 		}
 	}

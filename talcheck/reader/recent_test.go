@@ -25,7 +25,8 @@ func TestRecentInstructionsAreThoseParsed(t *testing.T) {
 			}
 			text := strings.Repeat(line+"\n", 2) + strings.Repeat("\n", 32)
 			for _, start := range []int{0, len(line) + 1} {
-				remembering.chunk, parsing.chunk = chunk{text: text}, chunk{text: text}
+				remembering.restart(text)
+				parsing.restart(text)
 				got, want := skipSpace(text, remembering.line(start)), skipSpace(text, parsing.statement(wordAt(text, start)))
 				if got != want || !slices.Equal(remembering.code, parsing.code) ||
 					!slices.Equal(remembering.items, parsing.items) || len(remembering.faults) != len(parsing.faults) {

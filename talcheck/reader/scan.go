@@ -9,20 +9,6 @@ import (
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
-// A chunk is a stretch of whole blocks, which is scanned by itself.
-type chunk struct {
-	text   string // the file up to the chunk's end
-	start  int
-	number int // among the file's chunks
-
-	code   []machine.Instruction
-	items  []item
-	faults faults
-
-	symbols []symbol
-	exports []span
-}
-
 // An item is something for the linker.
 type item struct {
 	kind itemKind
@@ -52,28 +38,11 @@ const (
 
 var keywords = []string{"def", "lemma", "import", "data", "const", "extern", "foreign", "export", "proc", "end", "assert", "fold", "unfold", "share"}
 
-const chunkSize = 256 << 10
-
-// split cuts the text where blocks start. The cuts depend on the text alone.
-func split(text string, start int) (chunks []*chunk) {
-	for start < len(text) {
-		end := min(start+chunkSize, len(text))
-		for end < len(text) {
-			_, rest, _ := strings.Cut(text[end:], "\n")
-			if end = len(text) - len(rest); startsBlock(text, skipBlanks(text, end)) {
-				break
-			}
-		}
-		chunks, start = append(chunks, &chunk{text: text[:end], start: start, number: len(chunks)}), end
-	}
-	return chunks
-}
-
 // A scanner scans chunks, one after another.
 type scanner struct {
-	chunk  // the current one
-	set    *machine.InstructionSet
-	recent recent
+	scanned // of the current chunk
+	set     *machine.InstructionSet
+	recent  recent
 }
 
 // newScanner returns a scanner that suits a file of about that size.
@@ -82,14 +51,21 @@ func newScanner(set *machine.InstructionSet, size int) *scanner {
 }
 
 // scan fills in a chunk.
-func (s *scanner) scan(result *chunk) {
-	code, items, text := s.code[:0], s.items[:0], result.text
-	s.chunk = chunk{text: text, start: result.start, number: result.number, code: code, items: items}
-	for i := skipSpace(text, s.start); i < len(text); {
-		i = skipSpace(text, s.line(i))
+func (s *scanner) scan(c *chunk) {
+	s.restart(c.text)
+	if own := c.text[c.start:]; len(own) > 2*chunkSize { // a huge block
+		s.code = slices.Grow(s.code, min(strings.Count(own, "\n")+1, len(own)/8))
 	}
-	*result = s.chunk
-	result.code, result.items = slices.Clone(s.code), slices.Clone(s.items)
+	for i := skipSpace(s.text, c.start); i < len(s.text); {
+		i = skipSpace(s.text, s.line(i))
+	}
+	c.scanned = s.scanned
+	c.code, c.items = slices.Clone(s.code), slices.Clone(s.items)
+}
+
+// restart forgets what has been found, and uses its storage again.
+func (s *scanner) restart(text string) {
+	s.scanned = scanned{text: text, code: s.code[:0], items: s.items[:0]}
 }
 
 // line is like statement, but does not parse a recent instruction again.
