@@ -125,12 +125,18 @@ func (t Term) Apply(s Substitution) Term {
 	case b == nil || t.IsAtom():
 		return t
 	case b.Head != nil && b == &b.Head.base: // most terms are one variable
-		if arg, ok := s(b.Head); ok {
-			return arg.Term.Plus(t.Offset)
-		}
-		return t
+		return t.applyTo(b.Head, s)
+	case len(b.Sum) == 1 && b == &b.Sum[0].Var.base:
+		return t.applyTo(b.Sum[0].Var, s)
 	}
 	return t.applyToParts(s)
+}
+
+func (t Term) applyTo(v *Var, s Substitution) Term {
+	if arg, ok := s(v); ok {
+		return arg.Term.Plus(t.Offset)
+	}
+	return t
 }
 
 func (t Term) applyToParts(s Substitution) Term {
@@ -140,9 +146,6 @@ func (t Term) applyToParts(s Substitution) Term {
 		arg, ok := s(m.Var)
 		if !ok {
 			continue
-		}
-		if b == &m.Var.base {
-			return arg.Term.Plus(t.Offset)
 		}
 		if sum == nil {
 			sum = b.copy()
@@ -177,7 +180,10 @@ func (s Substitution) Gives(f, g *Formula) bool {
 		}
 		return f == g || f.Op == OpVariable && g.Op == OpVariable && f.Term == g.Term
 	}
-	if !f.alike(g) || f.Vars != nil || f.Term.Base == nil && f.Term != g.Term || f.Term.Base != nil && !f.Term.Apply(s).Equal(g.Term) {
+	if !f.alike(g) || f.Vars != nil {
+		return false
+	}
+	if t := f.Term; t.Base == nil && t != g.Term || t.Base != nil && !t.Apply(s).Equal(g.Term) {
 		return false
 	}
 	for i, part := range f.Parts {
@@ -236,12 +242,15 @@ func (f *Formula) EqualBy(g *Formula, equal func(t, u Term) bool) bool {
 		}
 		return f.Instantiate(args).EqualBy(g.Instantiate(args), equal)
 	}
+	if f.Term != g.Term && !equal(f.Term, g.Term) {
+		return false
+	}
 	for i, part := range f.Parts {
 		if !part.EqualBy(g.Parts[i], equal) {
 			return false
 		}
 	}
-	return f.Term == g.Term || equal(f.Term, g.Term)
+	return true
 }
 
 // alike reports whether two formulae differ at most in their terms, parts and variables.

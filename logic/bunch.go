@@ -56,9 +56,9 @@ func Roomy[T any](list []T) []T {
 	return slices.Grow(list, len(list)+1)
 }
 
-func (b *bunch) markBunch() bunchMark {
+func (b *bunch) markBunch(m *bunchMark) {
 	b.aged = Line(len(b.lines))
-	return bunchMark{count(b.lines), count(b.live), count(b.used), count(b.trail), count(b.moves)}
+	m.lines, m.live, m.used, m.trail, m.moves = count(b.lines), count(b.live), count(b.used), count(b.trail), count(b.moves)
 }
 
 func (b *bunch) undoBunch(m bunchMark) {
@@ -147,7 +147,7 @@ func (c *Context) expect(l Line, op formulae.Op, reason string) (*formulae.Formu
 
 // add joins a hypothesis to Δ, within a group or none.
 func (c *Context) add(f *formulae.Formula, place formulae.Term, group Line) Line {
-	c.Spend(1)
+	c.Spend(3)
 	l := c.NextLine()
 	c.lines = append(Roomy(c.lines), line{formula: f, place: place, group: group})
 	c.slots, c.live = append(c.slots, int32(len(c.live))), append(c.live, l)

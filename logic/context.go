@@ -27,9 +27,10 @@ type Context struct {
 	state
 	bunch
 	theta
-	arena   formulae.Arena
-	product product
-	system  System // storage for one question of arithmetic
+	arena      formulae.Arena
+	product    product
+	unfoldings map[unfoldingKey]unfolding
+	system     System // storage for one question of arithmetic
 }
 
 // state is the part of a context that a Mark saves by copying.
@@ -77,16 +78,6 @@ func (c *Context) nest() {
 	}
 }
 
-// weigh charges for every node of f. Substitution shares trees, so that
-// without this a small formula could stand for one too large to walk.
-func (c *Context) weigh(f *formulae.Formula) *formulae.Formula {
-	c.Spend(1)
-	for _, part := range f.Parts {
-		c.weigh(part)
-	}
-	return f
-}
-
 // Goal returns what is to be proved, and the place that it is seen from.
 func (c *Context) Goal() (*formulae.Formula, formulae.Term) { return c.goal, c.at }
 
@@ -105,8 +96,15 @@ type Mark struct {
 
 // Mark returns the present point. It is good until an earlier one is restored.
 func (c *Context) Mark() (m Mark) {
-	m.state, m.bunch, m.theta = c.state, c.markBunch(), c.markTheta()
+	c.Save(&m)
 	return m
+}
+
+// Save is Mark, in storage that the caller has.
+func (c *Context) Save(m *Mark) {
+	m.state = c.state
+	c.markBunch(&m.bunch)
+	c.markTheta(&m.theta)
 }
 
 // Undo takes back every rule that was applied since m.
@@ -150,7 +148,9 @@ func (c *Context) premise(setUp, prove func()) bool {
 // Glance runs rules and then puts Δ back. What Θ has gained stays: the rules
 // that a glance allows are entailments, so it was true of Δ all along.
 func (c *Context) Glance(rules func()) {
-	mark, outer, base := c.markBunch(), c.glancing, c.base
+	var mark bunchMark
+	c.markBunch(&mark)
+	outer, base := c.glancing, c.base
 	c.glancing = true
 	rules()
 	c.glancing, c.base = outer, base

@@ -90,11 +90,6 @@ func (c *Context) Unfold(l Line) {
 	c.set(l, c.Body(f), p)
 }
 
-// Body returns what a call of a definition stands for.
-func (c *Context) Body(call *formulae.Formula) *formulae.Formula {
-	return c.weigh(c.arena.Unfold(call))
-}
-
 // Project rewrites F & G to one of its sides.
 func (c *Context) Project(l Line, side int) {
 	f, p := c.expect(l, formulae.OpWith, "&E: not a conjunction")

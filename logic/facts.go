@@ -38,8 +38,9 @@ type Statement struct {
 
 type thetaMark struct{ fresh, solved, facts, ofPlaces, stated, touched, inequalities, narrowed int32 }
 
-func (t *theta) markTheta() thetaMark {
-	return thetaMark{count(t.fresh), count(t.solved), count(t.facts), count(t.ofPlaces), count(t.stated), count(t.touched), count(t.inequalities), count(t.narrowed)}
+func (t *theta) markTheta(m *thetaMark) {
+	m.fresh, m.solved, m.facts, m.ofPlaces = count(t.fresh), count(t.solved), count(t.facts), count(t.ofPlaces)
+	m.stated, m.touched, m.inequalities, m.narrowed = count(t.stated), count(t.touched), count(t.inequalities), count(t.narrowed)
 }
 
 func (t *theta) undoTheta(m thetaMark) {
@@ -81,45 +82,6 @@ func (c *Context) newVar(name string, kind formulae.Kind) *formulae.Var {
 	v.Fresh, v.Index = true, int32(len(c.fresh))
 	c.fresh = append(Roomy(c.fresh), variable{Var: v})
 	return v
-}
-
-// open returns the body of a binder, with new variables.
-func (c *Context) open(binder *formulae.Formula) *formulae.Formula {
-	args := make([]formulae.Arg, len(binder.Vars))
-	for i, v := range binder.Vars {
-		args[i] = c.newVar(v.Name, v.Kind).Arg()
-	}
-	return c.instantiate(binder, args)
-}
-
-// instantiate returns the body of a binder, with witnesses for its variables.
-func (c *Context) instantiate(binder *formulae.Formula, args []formulae.Arg) *formulae.Formula {
-	binding := witnesses(binder, args)
-	return c.bind(binder.Body(), &binding)
-}
-
-// witnesses gives the variables of a binder arguments, which must be of the right kinds.
-func witnesses(binder *formulae.Formula, args []formulae.Arg) formulae.Binding {
-	require(len(args) == len(binder.Vars), "a quantifier needs one witness a variable")
-	for i, v := range binder.Vars {
-		require(args[i].HasKind(v.Kind), "a witness has the wrong kind")
-	}
-	return formulae.Binding{Vars: binder.Vars, Args: args}
-}
-
-// bind returns f with the arguments of a binding, which may be nil.
-func (c *Context) bind(f *formulae.Formula, b *formulae.Binding) *formulae.Formula {
-	if b == nil || f.Term.Base == nil && f.Parts == nil {
-		return f
-	}
-	return c.weigh(c.arena.Apply(f, b.Lookup))
-}
-
-func bound(t formulae.Term, b *formulae.Binding) formulae.Term {
-	if b == nil {
-		return t
-	}
-	return t.Apply(b.Lookup)
 }
 
 // FactOf returns what a formula from OpEqual to OpAligned says.

@@ -12,7 +12,7 @@ type Theorem struct {
 func (t *Theorem) Sequent() formulae.Sequent { return t.sequent }
 
 func newContext(dialect *formulae.Dialect) *Context {
-	return &Context{Dialect: dialect, bunch: bunch{lines: []line{{}}, slots: []int32{-1}}}
+	return &Context{Dialect: dialect, unfoldings: map[unfoldingKey]unfolding{}, bunch: bunch{lines: []line{{}}, slots: []int32{-1}}}
 }
 
 // Prove hands the sequent to prove as a judgment at the root, with no Fuel or

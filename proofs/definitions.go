@@ -89,13 +89,13 @@ func (p *Prover) open(l logic.Line, again func() bool) bool {
 }
 
 // guessFold proves a call from the body of its definition, or by a lemma.
-func (m *match) guessFold(n int32, attempt attempter) bool {
+func (m *match) guessFold(n int32, here fork) bool {
 	f, before := m.nodes[n].formula, m.Mismatch
 	if cell := m.unplaced(n); cell >= 0 {
-		return m.guessPlace(cell, attempt)
+		return m.guessPlace(cell, here)
 	}
 	if int(m.nodes[n].folds) <= min(len(m.lines), len(m.c.Lines()))+maxIdleFolds {
-		if m.foldArms(n, attempt) || induction.IsInductive(f) && m.guessLemma(n, attempt) {
+		if m.foldArms(n, here) || induction.IsInductive(f) && m.guessLemma(n, here) {
 			return true
 		}
 		if m.Mismatch != before && m.Mismatch != nil && m.Mismatch.progress > m.progress+nearlyFolded {
@@ -109,7 +109,7 @@ func (m *match) guessFold(n int32, attempt attempter) bool {
 
 // foldArms tries a call's body, arm by arm unless a hypothesis may be the whole
 // choice. An arm that plainly is not the one then leaves no mismatch.
-func (m *match) foldArms(n int32, attempt attempter) bool {
+func (m *match) foldArms(n int32, here fork) bool {
 	call := m.nodes[n].formula
 	body := m.c.Body(call)
 	arms := []*formulae.Formula{body}
@@ -118,7 +118,7 @@ func (m *match) foldArms(n int32, attempt attempter) bool {
 	}
 	for i, arm := range arms {
 		before := m.Mismatch
-		if attempt(func() outcome {
+		if here.attempt(func() outcome {
 			if m.divide(n, byFolding, body); arm != body {
 				choice := m.nodes[n].child
 				m.nodes[choice].choice = int32(i)

@@ -118,7 +118,7 @@ func (m *match) next(l logic.Line, towards side) (next logic.Line, members []log
 var someLength = formulae.NewVar("length", formulae.KindInteger).Term()
 
 // guessReserve gives more< or more> a reserve, whose edge meets its neighbour.
-func (m *match) guessReserve(n int32, pending []int32, attempt attempter) bool {
+func (m *match) guessReserve(n int32, here fork) bool {
 	op, towards := formulae.OpBelow, right
 	if m.nodes[n].formula.Op == formulae.OpMoreUp {
 		op, towards = formulae.OpAbove, left
@@ -130,7 +130,7 @@ func (m *match) guessReserve(n int32, pending []int32, attempt attempter) bool {
 			edge = end
 		}
 		if edge.IsPlace() && edge.Parent().Equal(m.resolve(m.nodes[n].place)) {
-			return attempt(func() outcome {
+			return here.attempt(func() outcome {
 				if l := m.reserveAt(op, edge); l != 0 {
 					return m.take(n, byLine, l)
 				}
@@ -138,9 +138,9 @@ func (m *match) guessReserve(n int32, pending []int32, attempt attempter) bool {
 			})
 		}
 	}
-	greedy := neighbour != 0 || !m.loose && !slices.ContainsFunc(pending, func(n int32) bool { return m.stageOf(n) == share })
+	greedy := neighbour != 0 || !m.loose && !slices.ContainsFunc(here.pending, func(n int32) bool { return m.stageOf(n) == share })
 	for _, l := range m.withOp(op) {
-		if attempt(func() outcome {
+		if here.attempt(func() outcome {
 			if m.unify(m.resolve(m.nodes[n].place), m.c.Place(l).Parent()) != done {
 				return failed
 			}
@@ -178,18 +178,19 @@ func (m *match) urgency(n int32) int {
 }
 
 // share gives lines to one of the nodes that take what is left.
-func (m *match) share(pending []int32, attempt attempter) bool {
+func (m *match) share(here fork) bool {
 	n, best, rivals := int32(-1), 5, -1
-	for _, other := range pending {
+	for _, other := range here.pending {
 		if m.stageOf(other) != share {
 			continue
 		}
-		if rivals++; m.urgency(other) < best {
-			n, best = other, m.urgency(other)
+		rivals++
+		if urgency := m.urgency(other); urgency < best {
+			n, best = other, urgency
 		}
 	}
 	give := func(lines []logic.Line) bool {
-		return (best != 1 || !slices.ContainsFunc(lines, m.strayFrom(n))) && attempt(func() outcome { return m.give(n, lines, best == 0) })
+		return (best != 1 || !slices.ContainsFunc(lines, m.strayFrom(n))) && here.attempt(func() outcome { return m.give(n, lines, best == 0) })
 	}
 	op := m.nodes[n].formula.Op
 	lines := m.firstShare(n, best == 0, rivals > 0)
@@ -197,7 +198,7 @@ func (m *match) share(pending []int32, attempt attempter) bool {
 		return true
 	}
 	if op == formulae.OpVariable {
-		if before := len(m.bindings); attempt(func() outcome {
+		if before := len(m.bindings); here.attempt(func() outcome {
 			m.alignCode()
 			return verdict(len(m.bindings) > before)
 		}) {
@@ -217,7 +218,7 @@ func (m *match) share(pending []int32, attempt attempter) bool {
 		}
 		// A side may have gaps. That is too rare to be what a failure is about.
 		defer func(why *Mismatch) { m.Mismatch = why }(m.Mismatch)
-		give = func(lines []logic.Line) bool { return attempt(func() outcome { return m.give(n, lines, false) }) }
+		give = func(lines []logic.Line) bool { return here.attempt(func() outcome { return m.give(n, lines, false) }) }
 	}
 	if last || len(all) > maxSubset {
 		return len(lines) < len(all) && give(all) || !last && best != 0 && len(lines) > 0 && give(nil)
@@ -354,6 +355,9 @@ func (m *match) sequence(lines []logic.Line, from formulae.Term) *formulae.Formu
 // lines in its order. It keeps the adjacency that their places do not imply.
 func (m *match) heap(lines []logic.Line, from formulae.Term) (*formulae.Formula, []logic.Line) {
 	placed := func(l logic.Line) bool { _, _, solid := m.c.Bounds(l); return solid }
+	if len(lines) == 1 {
+		return m.seenFrom(lines[0], from), lines
+	}
 	parts := make([]*formulae.Formula, 0, len(lines))
 	if !slices.ContainsFunc(lines, func(l logic.Line) bool { prev, next, _ := m.c.Links(l); return prev|next != 0 && !placed(l) }) {
 		for _, l := range lines {

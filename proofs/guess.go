@@ -54,32 +54,41 @@ func (m *match) guess(pending []int32, then func() bool) bool {
 			n, first = other, stage
 		}
 	}
-	attempt := func(choose func() outcome) bool { return m.attempt(pending, then, choose) }
+	here := fork{m, pending, then}
 	switch first {
 	case pickArm, pickLine:
-		return m.guessLine(n, attempt) || m.guessRule(n, attempt)
+		return m.guessLine(n, here) || m.guessRule(n, here)
 	case pickPlace:
-		return m.guessPlace(n, attempt)
+		return m.guessPlace(n, here)
 	case examineBox:
-		return m.guessLine(n, attempt) || m.examine(n, pending, then)
+		return m.guessLine(n, here) || m.examine(n, pending, then)
 	case pickReserve:
-		return m.guessReserve(n, pending, attempt)
+		return m.guessReserve(n, here)
 	case pickWitness:
-		return m.guessWitness(n, attempt)
+		return m.guessWitness(n, here)
 	case share:
-		return m.share(pending, attempt)
+		return m.share(here)
 	}
-	return m.guessStatement(n, attempt)
+	return m.guessStatement(n, here)
 }
 
-// An attempter makes a choice and goes on with the match, or else undoes it.
-type attempter = func(choose func() outcome) bool
+// A fork is a point at which a match has alternatives.
+type fork struct {
+	m       *match
+	pending []int32
+	then    func() bool
+}
+
+// attempt makes a choice and goes on with the match, or else undoes it.
+func (here fork) attempt(choose func() outcome) bool {
+	return here.m.attempt(here.pending, here.then, choose)
+}
 
 // guessLine tries each line that is like a node.
-func (m *match) guessLine(n int32, attempt attempter) bool {
+func (m *match) guessLine(n int32, here fork) bool {
 	f := m.nodes[n].formula
 	for _, l := range m.filter(func(l logic.Line) bool { return m.c.Formula(l).Op == f.Op && m.c.Formula(l).Def == f.Def }) {
-		if attempt(func() outcome {
+		if here.attempt(func() outcome {
 			if m.unify(m.resolve(m.nodes[n].place), m.c.Place(l)) != done {
 				return failed
 			}
@@ -95,12 +104,12 @@ func (m *match) guessLine(n int32, attempt attempter) bool {
 }
 
 // guessRule tries each introduction rule of a node's connective.
-func (m *match) guessRule(n int32, attempt attempter) bool {
+func (m *match) guessRule(n int32, here fork) bool {
 	switch f := m.nodes[n].formula; {
 	case f.Op == formulae.OpChoice:
 		before := m.Mismatch
 		for i, arm := range f.Parts {
-			if attempt(func() outcome {
+			if here.attempt(func() outcome {
 				m.nodes[n].choice = int32(i)
 				return m.divide(n, byArm, arm)
 			}) {
@@ -113,11 +122,11 @@ func (m *match) guessRule(n int32, attempt attempter) bool {
 		}
 		return false
 	case f.Op == formulae.OpExists:
-		return attempt(func() outcome { return m.enter(n) })
+		return here.attempt(func() outcome { return m.enter(n) })
 	case f.Op == formulae.OpCall:
-		return m.guessFold(n, attempt)
+		return m.guessFold(n, here)
 	case f.IsType():
-		return attempt(func() outcome {
+		return here.attempt(func() outcome {
 			l := m.cell(m.resolve(m.nodes[n].place))
 			m.align(f, m.c.Formula(l), nil)
 			return m.take(n, byCell, l)
@@ -128,7 +137,7 @@ func (m *match) guessRule(n int32, attempt attempter) bool {
 }
 
 // guessPlace tries the places where a run may start, and else its lengths.
-func (m *match) guessPlace(n int32, attempt attempter) bool {
+func (m *match) guessPlace(n int32, here fork) bool {
 	f, place := m.nodes[n].formula, m.resolve(m.nodes[n].place)
 	size := m.resolve(m.c.Size(f))
 	pattern, candidates := place, m.starts(n, size)
@@ -136,7 +145,7 @@ func (m *match) guessPlace(n int32, attempt attempter) bool {
 		pattern, candidates = size, m.lengths(n, place)
 	}
 	for _, candidate := range candidates {
-		if attempt(func() outcome { return m.force(pattern, candidate) }) {
+		if here.attempt(func() outcome { return m.force(pattern, candidate) }) {
 			return true
 		}
 	}
@@ -233,8 +242,8 @@ func (m *match) lengths(n int32, place formulae.Term) []formulae.Term {
 }
 
 // guessWitness tries values near the bounds that a fact gives its unknown.
-func (m *match) guessWitness(n int32, attempt attempter) bool {
-	if before := len(m.bindings); attempt(func() outcome {
+func (m *match) guessWitness(n int32, here fork) bool {
+	if before := len(m.bindings); here.attempt(func() outcome {
 		m.alignCode()
 		return verdict(len(m.bindings) > before)
 	}) {
@@ -255,7 +264,7 @@ func (m *match) guessWitness(n int32, attempt attempter) bool {
 		}
 		candidates = append(candidates, zero)
 	case u != nil && !u.known:
-		return attempt(func() outcome {
+		return here.attempt(func() outcome {
 			m.bind(u.number, anything(anyName))
 			return done
 		})
@@ -266,7 +275,7 @@ func (m *match) guessWitness(n int32, attempt attempter) bool {
 		candidates = []formulae.Term{b, b.Plus(1), b.Plus(-1)}
 	}
 	for _, candidate := range candidates {
-		if !m.isOpen(candidate) && attempt(func() outcome { return verdict(m.isOpen(a) && m.force(a, candidate) == done) }) {
+		if !m.isOpen(candidate) && here.attempt(func() outcome { return verdict(m.isOpen(a) && m.force(a, candidate) == done) }) {
 			return true
 		}
 	}
@@ -275,10 +284,10 @@ func (m *match) guessWitness(n int32, attempt attempter) bool {
 }
 
 // guessStatement proves [readable(...)] or [G in F].
-func (m *match) guessStatement(n int32, attempt attempter) bool {
+func (m *match) guessStatement(n int32, here fork) bool {
 	f := m.nodes[n].formula
 	for i, known := range m.c.Statements() {
-		if known.Formula.Op == f.Op && attempt(func() outcome {
+		if known.Formula.Op == f.Op && here.attempt(func() outcome {
 			m.align(f, known.Formula, nil)
 			m.nodes[n].choice = int32(i)
 			if m.mentionsOpen(f) || !m.c.Recalls(i, m.apply(f), m.resolve(m.nodes[n].place)) {
@@ -290,7 +299,7 @@ func (m *match) guessStatement(n int32, attempt attempter) bool {
 		}
 	}
 	if f.Op == formulae.OpLends {
-		return attempt(func() outcome { return m.take(n, byPremises) })
+		return here.attempt(func() outcome { return m.take(n, byPremises) })
 	}
 	m.fail(UnknownFact, n)
 	return false

@@ -80,12 +80,12 @@ func (h host) Induct(claim *formulae.Formula, prove func()) (cite func() logic.L
 }
 
 // guessLemma proves a call by a lemma that concludes it.
-func (m *match) guessLemma(n int32, attempt attempter) bool {
+func (m *match) guessLemma(n int32, here fork) bool {
 	r, call, at := m.inductive(), m.resolveCall(m.nodes[n].formula), m.resolve(m.nodes[n].place)
 	for _, l := range m.filter(func(l logic.Line) bool { return induction.IsInductive(m.c.Formula(l)) && m.c.Place(l).Equal(at) }) {
 		if have := m.c.Formula(l); r.Related(have, call, m.isOpenVar) {
 			for _, lemma := range r.Conjectures(have, call, at) {
-				if m.byLemma(n, lemma, have, attempt) {
+				if m.byLemma(n, lemma, have, here.attempt) {
 					return true
 				}
 			}
@@ -100,7 +100,7 @@ func (m *match) guessLemma(n int32, attempt attempter) bool {
 		return lemma.Concludes(call.Def, at) && m.byLemma(n, lemma, nil, func(choose func() outcome) bool {
 			r.stated--
 			defer func() { r.stated++ }()
-			return attempt(choose)
+			return here.attempt(choose)
 		})
 	})
 }
@@ -144,7 +144,7 @@ func (in *instance) fit(pattern, args []*formulae.Formula) {
 
 // byLemma matches what a lemma needs for a node's call, applies it, and goes
 // on. If first is set, it is the hypothesis for the first of those needs.
-func (m *match) byLemma(n int32, lemma *induction.Lemma, first *formulae.Formula, attempt attempter) bool {
+func (m *match) byLemma(n int32, lemma *induction.Lemma, first *formulae.Formula, attempt func(choose func() outcome) bool) bool {
 	if !m.inductive().afford(m) {
 		return false
 	}

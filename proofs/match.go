@@ -29,6 +29,12 @@ type match struct {
 	plan     logic.Plan
 	args     []formulae.Arg // storage for the plan's witnesses
 	judged   []int32        // the node of each of the plan's premises
+	proved   int            // how many of those have been
+	cause    *Mismatch      // why the next was not
+
+	finish func(*match) bool // accepts a match, or else has it go on
+	end    func() bool       // calls finish
+	judge  func()            // answers the kernel with proveNext
 }
 
 // A node is a part of the goal, seen from a place. Both may mention unknowns.
@@ -98,16 +104,16 @@ func (p *Prover) fold(f *formulae.Formula) (l logic.Line) {
 func (p *Prover) withMatch(f *formulae.Formula, at formulae.Term, hint *machine.Hint, loose bool, finish func(*match) bool) bool {
 	if p.depth == len(p.matches) {
 		m := &match{Prover: p}
-		m.substitution = m.lookupUnknown
+		m.substitution, m.judge, m.end = m.lookupUnknown, p.answering(m.proveNext), func() bool { return m.finish(m) }
 		p.matches = append(p.matches, m)
 	}
 	m, outer := p.matches[p.depth], p.current
-	m.hint, m.loose, m.epoch, m.progress = hint, loose, m.epoch+1, 0
+	m.hint, m.loose, m.finish, m.epoch, m.progress = hint, loose, finish, m.epoch+1, 0
 	m.nodes, m.lines, m.agenda, m.taken = append(m.nodes[:0], node{formula: f, place: at, parent: -1}), m.lines[:0], append(m.agenda[:0], 0), m.taken[:0]
 	m.undoUnknowns(unknownsMark{})
 	return p.try(func() bool {
 		p.depth, p.current = p.depth+1, m
-		ok := m.solve(m.agenda, func() bool { return finish(m) })
+		ok := m.solve(m.agenda, m.end)
 		p.depth, p.current = p.depth-1, outer
 		return ok
 	})
@@ -206,6 +212,7 @@ func (m *match) hasTwin(l logic.Line) bool {
 func (m *match) divide(n int32, how way, parts ...*formulae.Formula) outcome {
 	parent := &m.nodes[n]
 	parent.way, parent.child, parent.children, parent.from, parent.to = how, int32(len(m.nodes)), int32(len(parts)), 0, 0
+	m.c.Spend(len(parts))
 	child := node{place: parent.place, parent: n, folds: parent.folds}
 	if how == byFolding && parent.formula.Def.Recursive {
 		child.folds++
@@ -263,12 +270,20 @@ func (m *match) isTaken(l logic.Line) bool { return int(l) < len(m.stamps) && m.
 
 func (m *match) linesOf(n int32) []logic.Line { return m.lines[m.nodes[n].from:m.nodes[n].to] }
 
+// maxGuesses bounds the choices that rest on one another, and so the stack.
+const maxGuesses = 100_000
+
 // attempt makes a choice about the pending nodes and solves them. If that
 // fails, it leaves everything as it was.
 func (m *match) attempt(pending []int32, then func() bool, choose func() outcome) bool {
 	m.c.Spend(8 + len(pending))
 	nodes, lines, agenda, taken, unknowns, progress := len(m.nodes), len(m.lines), len(m.agenda), len(m.taken), m.markUnknowns(), m.progress
-	if m.try(func() bool { return choose() != failed && m.solve(pending, then) }) {
+	outer := m.guesses
+	if m.guesses++; outer == maxGuesses {
+		m.c.Spend(m.c.Fuel + 1)
+	}
+	ok := m.try(func() bool { return choose() != failed && m.solve(pending, then) })
+	if m.guesses = outer; ok {
 		return true
 	}
 	for _, l := range m.taken[taken:] {

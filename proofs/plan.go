@@ -14,24 +14,26 @@ func (m *match) commit(step derivation.Step) (l logic.Line) {
 	m.plan, m.args, m.judged = m.plan[:0], m.args[:0], m.judged[:0]
 	m.write(0)
 	step.Plan = m.plan
-	proved := 0 // premises
-	var cause *Mismatch
+	m.proved, m.cause = 0, nil
 	if m.try(func() bool {
-		l = m.doWith(&step, func() {
-			if m.provePremise(); m.c.Closed() {
-				proved++
-			} else {
-				cause = m.Mismatch
-			}
-		})
+		l = m.Prover.apply(&step, m.judge)
 		return true
 	}) {
 		return l
 	}
 	m.Mismatch = before
-	m.blame(proved, cause)
+	m.blame(m.proved, m.cause)
 	m.undoUnknowns(unknowns)
 	return -1
+}
+
+// proveNext searches for a proof of the plan's next premise.
+func (m *match) proveNext() {
+	if m.provePremise(); m.c.Closed() {
+		m.proved++
+	} else {
+		m.cause = m.Mismatch
+	}
 }
 
 // blame records why the kernel refused a plan, after so many premises were proved.

@@ -30,6 +30,7 @@ type Prover struct {
 	recursion recursion
 	matches   []*match // storage for each match that is under way, the outermost first
 	depth     int      // how many there are
+	guesses   int      // how many attempts
 	current   *match   // the one for this judgment, or nil
 	asking    bool     // whether the prover, and not a rule, is asking about arithmetic
 	premise   func()
@@ -118,7 +119,7 @@ func (p *Prover) undo(m mark) {
 func (p *Prover) try(attempt func() bool) (ok bool) {
 	m, depth, current := p.mark(), p.depth, p.current
 	defer func() {
-		if ok {
+		if ok || p.c.Fuel < 0 { // to catch and repeat a panic at every level would take quadratic time
 			return
 		}
 		if r := recover(); r != nil {
@@ -189,7 +190,7 @@ func (p *Prover) project(l logic.Line, side int) {
 func (p *Prover) Reset() {
 	p.Steps, p.Mismatch, p.index.lines = p.Steps[:0], nil, nil
 	p.index.reserve = 0
-	p.depth, p.current, p.asking, p.debts = 0, nil, false, nil
+	p.depth, p.guesses, p.current, p.asking, p.debts = 0, 0, nil, false, nil
 }
 
 // Recycle lets the prover overwrite the formulae that it has made, once nothing mentions them.

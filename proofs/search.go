@@ -102,12 +102,12 @@ func (p *Prover) within(steps int, attempt func() bool) bool {
 	if p.c.Fuel <= steps {
 		return p.try(attempt)
 	}
-	m, depth, current, saved := p.mark(), p.depth, p.current, p.c.Fuel-steps
+	m, depth, guesses, current, saved := p.mark(), p.depth, p.guesses, p.current, p.c.Fuel-steps
 	defer func() {
 		p.c.Fuel += saved
 		if r := recover(); r == logic.ErrFuel {
 			p.undo(m)
-			p.depth, p.current = depth, current
+			p.depth, p.guesses, p.current = depth, guesses, current
 		} else if r != nil {
 			panic(r)
 		}

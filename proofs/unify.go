@@ -162,6 +162,10 @@ func verdict(ok bool) outcome {
 }
 
 func (m *match) unifyIntegers(pattern, term formulae.Term) outcome {
+	if sum := pattern.Sum(); len(sum) == 1 && sum[0].Factor == 1 && m.isOpenVar(sum[0].Var) {
+		m.bind(m.unknown(sum[0].Var).number, formulae.Arg{Term: term.Sub(formulae.Number(pattern.Offset))})
+		return done
+	}
 	var open formulae.Monomial
 	for _, monomial := range pattern.Sum() {
 		if m.isOpenVar(monomial.Var) {

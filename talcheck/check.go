@@ -18,7 +18,7 @@ import (
 )
 
 // DefaultBudget is the number of steps that one block or lemma may take, beyond
-// stepsPerInstruction for each instruction of the block. Inference may take as
+// stepsPerInstruction for each instruction that it reaches. Inference may take as
 // many, beyond stepsPerInference for each instruction that it covers.
 const (
 	DefaultBudget       = 10_000_000
@@ -98,10 +98,12 @@ func (p *Program) Annotate(ctx context.Context, options Options) (*Program, []di
 func withinLimits(prove func()) (limit *diag.Diagnostic) {
 	defer func() {
 		r := recover()
+		if r == nil {
+			return
+		}
 		err, _ := r.(error)
 		var refusal *logic.Error
 		switch {
-		case r == nil:
 		case errors.Is(err, logic.ErrFuel):
 			limit = &diag.Diagnostic{Code: diag.OutOfBudget, Message: "the budget of steps ran out before this was proved or refuted",
 				Fix: "annotate more labels, use fewer choices, or raise --budget"}

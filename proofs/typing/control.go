@@ -27,7 +27,8 @@ func (t *Typist) Branch(condition machine.Value, block int) {
 // take types the arm in which a branch is taken. If that is safe, what remains
 // of the judgment is the other arm, which starts at rest.
 func (t *Typist) take(b branch, rest Point) bool {
-	saved := t.snapshot()
+	var saved snapshot
+	t.save(&saved)
 	safe := t.Suppose(b.taken, func() {
 		t.learnSigned(b.taken)
 		t.run(b.target)
@@ -88,8 +89,8 @@ func (t *Typist) Jump(target machine.Value) {
 	if v.block > 0 && t.callByContract(v.typ) {
 		return
 	}
-	codes := t.codes(v.typ)
-	if codes == nil {
+	codes := t.codes(make([]*formulae.Formula, 0, 2), v.typ)
+	if len(codes) == 0 {
 		t.fail(Fault{Kind: NoCode, Value: t.describe(target)})
 	}
 	if !slices.ContainsFunc(codes, func(code *formulae.Formula) bool { return t.fits(t.outline(code.Body())) }) {
@@ -100,17 +101,17 @@ func (t *Typist) Jump(target machine.Value) {
 	}
 }
 
-// codes returns the code types that every value of a type has.
-func (t *Typist) codes(typ *formulae.Formula) (codes []*formulae.Formula) {
+// codes appends the code types that every value of a type has.
+func (t *Typist) codes(codes []*formulae.Formula, typ *formulae.Formula) []*formulae.Formula {
 	if typ == nil {
-		return nil
+		return codes
 	}
 	switch typ = Reveal(t.Context, typ); typ.Op {
 	case formulae.OpCode:
-		return []*formulae.Formula{typ}
+		return append(codes, typ)
 	case formulae.OpWith:
 		for _, side := range typ.Parts {
-			codes = append(codes, t.codes(side)...)
+			codes = t.codes(codes, side)
 		}
 	}
 	return codes

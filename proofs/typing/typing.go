@@ -75,11 +75,15 @@ type Typist struct {
 	followed    []int       // the labels without annotation on this path
 	at, next    Point
 	branch      branch
-	hasStack    func() bool
-	runs        int              // how many paths are under way
-	starts      int32            // how many blocks have been
-	reached     []reach          // by block
-	read        machine.Register // the last one, for messages
+	before      struct { // the point that is being typed
+		mark     logic.Mark
+		snapshot snapshot
+	}
+	hasStack func() bool
+	runs     int              // how many paths are under way
+	starts   int32            // how many blocks have been
+	reached  []reach          // by block
+	read     machine.Register // the last one, for messages
 }
 
 // A reach says how many instructions of a block have been typed, since which start.
@@ -188,8 +192,9 @@ type snapshot struct {
 	values, events, followed int32
 }
 
-func (t *Typist) snapshot() snapshot {
-	return snapshot{t.state, int32(len(t.values)), int32(len(t.events)), int32(len(t.followed))}
+func (t *Typist) save(s *snapshot) {
+	s.state = t.state
+	s.values, s.events, s.followed = int32(len(t.values)), int32(len(t.events)), int32(len(t.followed))
 }
 
 func (t *Typist) restore(s *snapshot) {
@@ -234,18 +239,23 @@ func (t *Typist) earn(at Point) {
 
 // try types one point, and takes back all that it did if that has a fault.
 func (t *Typist) try() (fault *Fault) {
-	mark := t.Mark()
-	saved := t.snapshot()
+	typed := false
+	t.Save(&t.before.mark)
+	t.save(&t.before.snapshot)
 	defer func() {
+		if typed {
+			return
+		}
 		if r := recover(); r != nil {
 			if fault, _ = r.(*Fault); fault == nil {
 				panic(r)
 			}
-			t.Undo(mark)
-			t.restore(&saved)
+			t.Undo(t.before.mark)
+			t.restore(&t.before.snapshot)
 		}
 	}()
 	t.step()
+	typed = true
 	return nil
 }
 
@@ -294,7 +304,8 @@ func (t *Typist) rescue(at Point, fault *Fault) {
 		return
 	}
 	t.settled = false
-	saved := t.snapshot()
+	var saved snapshot
+	t.save(&saved)
 	t.Cases(choice, func() {
 		t.open(choice)
 		defer t.refine(choice)()

@@ -32,12 +32,18 @@ func (p *Program) DescribesFiniteStack() bool {
 type stackSurvey struct {
 	register                *formulae.Var
 	pointers, junk, reserve []formulae.Term // where each points, starts or ends
-	unfolded                int
+	depth, unfolded         int             // calls that it is within, and parts of them that it has seen
 }
 
-const maxUnfolded = 256
+const maxUnfolded = 4096
 
 func (s *stackSurvey) isFinite(precondition *formulae.Formula) bool {
+	defer func() { // the checker reports a huge constant, if it comes to use it
+		if r := recover(); r != nil && r != formulae.ErrOverflow {
+			panic(r)
+		}
+	}()
+	s.depth = 0
 	s.pointers, s.junk, s.reserve, s.unfolded = s.pointers[:0], s.junk[:0], s.reserve[:0], 0
 	s.visit(precondition)
 	return slices.ContainsFunc(s.pointers, func(top formulae.Term) bool {
@@ -48,6 +54,11 @@ func (s *stackSurvey) isFinite(precondition *formulae.Formula) bool {
 }
 
 func (s *stackSurvey) visit(f *formulae.Formula) {
+	if s.depth > 0 {
+		if s.unfolded++; s.unfolded > maxUnfolded {
+			return
+		}
+	}
 	switch f.Op {
 	case formulae.OpIn, formulae.OpAt:
 		switch body := f.Body(); {
@@ -59,8 +70,10 @@ func (s *stackSurvey) visit(f *formulae.Formula) {
 			s.reserve = append(s.reserve, f.Term)
 		}
 	case formulae.OpCall:
-		if s.unfolded++; !f.Def.Recursive && s.unfolded <= maxUnfolded {
+		if !f.Def.Recursive && !f.IsType() && s.unfolded < maxUnfolded {
+			s.depth++
 			s.visit(f.Unfold())
+			s.depth--
 		}
 	case formulae.OpAdjacent:
 		s.visitRun(f.Parts)

@@ -5,6 +5,7 @@ const (
 	eliminate = "logic/eliminate.go"
 	extent    = "logic/extent.go"
 	facts     = "logic/facts.go"
+	instances = "logic/instances.go"
 	runs      = "logic/runs.go"
 	memory    = "logic/memory.go"
 	compute   = "proofs/typing/compute.go"
@@ -34,8 +35,8 @@ var mutants = []mutant{
 	{"both sides of a conjunction are kept", "wands", instead(eliminate, "c.set(l, f.Parts[side], p)", "c.set(l, formulae.Star(f.Parts...), p)")},
 	{"anything lends", "wands", waive(eliminate, "Borrow: not the lender")},
 	{"covariant code types", "code", patch{introduce, "in.judge(nil, f.Body(), have.Body()", "if ON { f, have = have, f }; in.judge(nil, f.Body(), have.Body()"}},
-	{"a type variable owns memory", "connectives", patch{facts, "args[i].HasKind(v.Kind)", "(args[i].HasKind(v.Kind) || ON && v.Kind == formulae.KindType && args[i].Formula != nil)"}},
-	{"a skolem is a variable in scope", "scopes", patch{facts, "args[i] = c.newVar(v.Name, v.Kind).Arg()",
+	{"a type variable owns memory", "connectives", patch{instances, "args[i].HasKind(v.Kind)", "(args[i].HasKind(v.Kind) || ON && v.Kind == formulae.KindType && args[i].Formula != nil)"}},
+	{"a skolem is a variable in scope", "scopes", patch{instances, "args[i] = c.newVar(v.Name, v.Kind).Arg()",
 		"args[i] = c.newVar(v.Name, v.Kind).Arg(); if ON && len(c.given) > 0 && c.given[0].Kind == v.Kind { args[i] = c.given[0].Arg() }"}},
 	{"substitution captures", "scopes", patch{"formulae/substitute.go", "return bind(f.Op, vars, body)",
 		"if ON { body = body.Apply(func(v *Var) (Arg, bool) { return vars[0].Arg(), v.Name == vars[0].Name }) }; return bind(f.Op, vars, body)"}},
@@ -115,7 +116,7 @@ var mutants = []mutant{
 	{"flags survive a call", "x86 calls", patch{"proofs/typing/typing.go", "aside: o.registers,", "aside: o.registers, flags: map[bool][3]machine.Flags{true: t.flags}[ON],"}},
 	{"a call keeps what it pays with", "contracts", instead("logic/contract.go", "c.unlink(l)", "c.revive(l)")},
 	{"any cells are consecutive", "contracts", never("formulae/dialect.go", "part.Term != next")},
-	{"a witness is not put in", "scopes", patch{"formulae/substitute.go", "f.Term.Base != nil && !f.Term.Apply(s).Equal(g.Term)", "!ON && f.Term.Base != nil && !f.Term.Apply(s).Equal(g.Term)"}},
+	{"a witness is not put in", "scopes", never("formulae/substitute.go", "!t.Apply(s).Equal(g.Term)")},
 	{"a register has the type that a jump asks for", `machine x86
 		f: { rax[int] }
 			jmp g

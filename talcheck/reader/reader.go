@@ -48,9 +48,7 @@ func readNoting(ctx context.Context, src *diag.Source, notes *syntax.Notes) (*ma
 	if errs := l.finish(ctx); errs != nil {
 		return nil, errs
 	}
-	if err := syntax.Within64Bits(0, func() { l.program.FiniteStacks = l.program.DescribesFiniteStack() }); err != nil {
-		return nil, []diag.Diagnostic{Diagnose(err)}
-	}
+	l.program.FiniteStacks = l.program.DescribesFiniteStack()
 	return l.program, nil
 }
 
