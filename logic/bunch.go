@@ -145,9 +145,12 @@ func (c *Context) expect(l Line, op formulae.Op, reason string) (*formulae.Formu
 	return h.formula, h.place
 }
 
+// lineCost is in steps. It keeps the memory that a budget can use within a gigabyte.
+const lineCost = 3
+
 // add joins a hypothesis to Δ, within a group or none.
 func (c *Context) add(f *formulae.Formula, place formulae.Term, group Line) Line {
-	c.Spend(3)
+	c.Spend(lineCost)
 	l := c.NextLine()
 	c.lines = append(Roomy(c.lines), line{formula: f, place: place, group: group})
 	c.slots, c.live = append(c.slots, int32(len(c.live))), append(c.live, l)

@@ -19,7 +19,7 @@ func newContext(dialect *formulae.Dialect) *Context {
 // Solver yet. It returns the theorem if prove closes it, and else nil.
 func Prove(dialect *formulae.Dialect, s formulae.Sequent, prove func(*Context)) *Theorem {
 	c := newContext(dialect)
-	c.given, c.goal, c.at, c.Fuel = s.Vars, s.Right, formulae.Root, 1
+	c.given, c.goal, c.at, c.Fuel = s.Vars, s.Right, formulae.Root, lineCost
 	c.add(s.Left, formulae.Root, 0)
 	if c.Try(func() { prove(c) }) != nil || !c.closed || c.depth != 0 {
 		return nil
