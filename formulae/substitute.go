@@ -41,6 +41,33 @@ func IndexOf(vars []*Var, v *Var) int {
 	return slices.Index(vars, v)
 }
 
+// Positions finds variables in a list of any length, whatever their Index.
+type Positions struct {
+	vars []*Var
+	long map[*Var]int
+}
+
+// PositionsOf takes time in proportion to the list.
+func PositionsOf(vars []*Var) Positions {
+	const short = 32
+	if len(vars) <= short {
+		return Positions{vars: vars}
+	}
+	long := make(map[*Var]int, len(vars))
+	for i, v := range slices.Backward(vars) {
+		long[v] = i + 1
+	}
+	return Positions{long: long}
+}
+
+// Of is [IndexOf] in that list.
+func (p Positions) Of(v *Var) int {
+	if p.long == nil {
+		return IndexOf(p.vars, v)
+	}
+	return p.long[v] - 1
+}
+
 // A Substitution says what the variables that it replaces stand for. It is not
 // asked about constants.
 type Substitution func(*Var) (arg Arg, replaced bool)
@@ -104,8 +131,9 @@ func (a *Arena) rename(f *Formula, s Substitution) *Formula {
 		vars[i] = a.NewVar(v.Name, v.Kind)
 		vars[i].Index = int32(i)
 	}
+	positions := PositionsOf(f.Vars)
 	body := a.Apply(f.Body(), func(v *Var) (Arg, bool) {
-		if i := IndexOf(f.Vars, v); i >= 0 {
+		if i := positions.Of(v); i >= 0 {
 			return vars[i].Arg(), true
 		}
 		return s(v)
@@ -197,7 +225,7 @@ func (s Substitution) Gives(f, g *Formula) bool {
 // Mentions reports whether a variable or atom that wanted accepts occurs free in f.
 func (f *Formula) Mentions(wanted func(*Var) bool) bool {
 	if f.Vars != nil {
-		return f.Body().Mentions(func(v *Var) bool { return IndexOf(f.Vars, v) < 0 && wanted(v) })
+		return f.Body().Mentions(func(v *Var) bool { return (v.Constant || IndexOf(f.Vars, v) < 0) && wanted(v) })
 	}
 	for _, part := range f.Parts {
 		if part.Mentions(wanted) {

@@ -8,11 +8,11 @@ package build
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/formulae/syntax"
+	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -36,16 +36,17 @@ type Builder struct {
 	pos     formulae.Pos
 	faults  []diag.Diagnostic
 
-	code    []machine.Instruction // of all blocks
-	starts  []int                 // in code, by block
-	uses    []use
-	placed  map[Label]placement
-	scopes  map[int]scope // by block
-	symbols []symbol
-	exports []use
-	owner   int  // the block that local labels now belong to, or -1
-	inProc  bool // whether that block is a proc
-	plain   bool // whether main has the initial layout
+	code     []machine.Instruction // of all blocks
+	starts   []int                 // in code, by block
+	uses     []use
+	placed   map[Label]placement
+	scopes   map[int]scope // by block
+	headings map[wording]*heading
+	symbols  []symbol
+	exports  []use
+	owner    int  // the block that local labels now belong to, or -1
+	inProc   bool // whether that block is a proc
+	plain    bool // whether main has the initial layout
 
 	importer
 }
@@ -66,7 +67,7 @@ func New(set *machine.InstructionSet, source *diag.Source) *Builder {
 	if source == nil {
 		source = diag.NewSource("program", nil)
 	}
-	b := &Builder{program: machine.Program{Set: set, Main: -1}, source: source, placed: map[Label]placement{}, scopes: map[int]scope{}, owner: -1}
+	b := &Builder{program: machine.Program{Set: set, Main: -1}, source: source, placed: map[Label]placement{}, scopes: map[int]scope{}, headings: map[wording]*heading{}, owner: -1}
 	b.importer = newImporter(set.Dialect)
 	return b
 }
@@ -98,97 +99,6 @@ func (b *Builder) Place(l Label) {
 	} else {
 		b.open(l, machine.Block{})
 	}
-}
-
-// Annotate starts a block that is safe to enter from any memory of the
-// precondition, for all values of vars. Here and in every code type, registers
-// that are not mentioned are filled in. Unless l is local, it ends any proc.
-func (b *Builder) Annotate(l Label, vars []*formulae.Var, precondition *formulae.Formula) {
-	var outer scope
-	if isLocal(l) {
-		outer = b.scopes[b.owner]
-	}
-	precondition = formulae.Exists(vars, precondition)
-	typ := b.formula(formulae.Code(precondition), outer)
-	if typ == nil {
-		b.open(l, machine.Block{Type: b.program.Set.Entry})
-		return
-	}
-	b.open(l, machine.Block{Type: typ})
-	if precondition.Op == formulae.OpExists {
-		b.scopes[len(b.starts)-1] = scope{slices.Clone(precondition.Vars), typ.Body().Vars}
-	}
-}
-
-// A Signature is a proc's variables and clauses. A nil clause is emp.
-type Signature = syntax.Signature
-
-// A Frame is what the calling convention adds to a proc's variables.
-type Frame struct {
-	// Entry is l, where the stack pointer starts.
-	Entry formulae.Term
-	// Return is the code type of the return address.
-	Return *formulae.Formula
-	// Kept is the caller's memory, f.
-	Kept *formulae.Formula
-	// Saved has the type of each callee-saved register that no clause mentions.
-	Saved map[machine.Register]*formulae.Formula
-}
-
-// Proc starts a proc, which lasts until the next proc or annotated label without a dot.
-func (b *Builder) Proc(l Label, signature Signature) Frame {
-	block := b.procBlock(l, signature)
-	b.open(l, block)
-	frame := Frame{Return: formulae.Any, Kept: formulae.Emp, Saved: map[machine.Register]*formulae.Formula{}}
-	if block.Contract == nil {
-		return frame
-	}
-	vars := block.Type.Body().Vars
-	hidden := vars[:len(vars)-len(signature.Vars)]
-	b.scopes[b.owner] = scope{slices.Concat(hidden, signature.Vars), vars}
-	frame.Entry, frame.Kept, frame.Return = vars[0].Term(), formulae.Variable(vars[1]), talcheck.ReturnType(&block)
-	b.adopt(frame.Return)
-	for _, v := range hidden[2:] {
-		r := slices.IndexFunc(b.dialect.Registers, func(r *formulae.Var) bool { return v.Name == "saved_"+r.Name })
-		frame.Saved[machine.Register(r)] = formulae.Variable(v)
-	}
-	return frame
-}
-
-// procBlock returns a proc's first block, which lacks a contract if it is faulty.
-func (b *Builder) procBlock(l Label, s Signature) (block machine.Block) {
-	block = machine.Block{Proc: true, Type: b.program.Set.Entry}
-	if b.program.Set.Convention == nil || isLocal(l) {
-		b.fail(diag.Misplaced, "a proc needs a machine with a calling convention, and a name without a dot")
-		return block
-	}
-	stack := formulae.Emp
-	if s.Stack != nil {
-		stack = formulae.Compare(formulae.Number(0), formulae.OpLessEqual, *s.Stack)
-	}
-	whole := b.formula(formulae.Exists(s.Vars, formulae.Star(orEmp(s.Requires), orEmp(s.Ensures), stack)), scope{})
-	if whole == nil {
-		return block
-	}
-	if s.Vars = whole.Vars; s.Vars != nil {
-		whole = whole.Body()
-	}
-	s.Requires, s.Ensures = whole.Parts[0], whole.Parts[1]
-	if s.Stack != nil {
-		s.Stack = &whole.Parts[2].Parts[1].Term
-	}
-	b.attempt(func() {
-		block.Type = reader.ProcType(b.program.Set, s)
-		block.Contract = &machine.Contract{Requires: s.Requires, Ensures: s.Ensures, Stack: s.Stack}
-	})
-	return block
-}
-
-func orEmp(f *formulae.Formula) *formulae.Formula {
-	if f == nil {
-		return formulae.Emp
-	}
-	return f
 }
 
 func (b *Builder) open(l Label, block machine.Block) {
@@ -242,7 +152,7 @@ func (b *Builder) add(in machine.Instruction) {
 		b.fail(diag.Misplaced, "an instruction needs a label or a proc before it")
 	}
 	in.Pos = b.pos
-	b.code = append(b.code, in)
+	b.code = append(logic.Roomy(b.code), in)
 }
 
 // Finish returns the program, which is well formed but not yet checked, or

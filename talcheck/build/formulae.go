@@ -24,10 +24,9 @@ type importer struct {
 	depth  int
 }
 
-// An imported formula comes with its free variables.
+// An imported formula comes with its size.
 type imported struct {
 	*formulae.Formula
-	free []*formulae.Var
 	size int // of the tree, however much of it is shared
 }
 
@@ -39,10 +38,14 @@ func (s scope) and(t scope) scope {
 	return scope{slices.Concat(t.given, s.given), slices.Concat(t.own, s.own)}
 }
 
+// rename returns f with the program's variables. The scope must bind all that it mentions.
 func (s scope) rename(f *formulae.Formula) *formulae.Formula {
+	given, own := formulae.PositionsOf(s.given), formulae.PositionsOf(s.own)
 	return f.Apply(func(v *formulae.Var) (formulae.Arg, bool) {
-		if i := slices.Index(s.given, v); i >= 0 && s.own[i] != v {
+		if i := given.Of(v); i >= 0 && s.own[i] != v {
 			return s.own[i].Arg(), true
+		} else if i < 0 && own.Of(v) < 0 {
+			panic(refusal{diag.UnknownName, fmt.Sprintf("the variable %q is not bound here", v.Name)})
 		}
 		return formulae.Arg{}, false
 	})
@@ -96,7 +99,7 @@ func (b *Builder) attempt(work func()) {
 
 // formula returns the program's own copy of f, or nil if f is faulty.
 func (b *Builder) formula(f *formulae.Formula, s scope) (own *formulae.Formula) {
-	b.attempt(func() { own = s.rename(b.complete(b.copy(f, false), s)) })
+	b.attempt(func() { own = s.rename(b.complete(b.copy(f, false))) })
 	return own
 }
 
@@ -105,31 +108,20 @@ func (m *importer) witness(w Witness, s scope) formulae.Arg {
 	if part == nil {
 		part = formulae.Operand(w.Arg.Term)
 	}
-	return s.rename(m.complete(m.argument(part, w.Var.Kind), s)).Arg()
+	return s.rename(m.complete(m.argument(part, w.Var.Kind))).Arg()
 }
 
 // adopt lets a formula of the program's own be given back, and keep its identity.
-func (m *importer) adopt(f *formulae.Formula) {
-	var free []*formulae.Var
-	f.Mentions(func(v *formulae.Var) bool {
-		if !v.Constant {
-			free = union(free, v)
-		}
-		return false
-	})
-	m.copies[f] = imported{Formula: f, free: free}
-}
+func (m *importer) adopt(f *formulae.Formula) { m.copies[f] = imported{Formula: f} }
 
 // complete copies the definitions that f has brought in, and does what was left for later.
-func (m *importer) complete(f imported, s scope) *formulae.Formula {
-	closed(f, slices.Concat(s.given, s.own))
+func (m *importer) complete(f imported) *formulae.Formula {
 	own, first := m.later, len(m.defs)
 	laterOf := map[*formulae.Def][]func(){}
 	for ; len(m.unread) > 0; m.unread = m.unread[1:] {
 		original, def := m.unread[0], m.defCopy[m.unread[0]]
 		m.later = nil
 		body := m.copy(original.Body, false)
-		closed(body, def.Params)
 		def.Body, laterOf[def], m.defs = body.Formula, m.later, append(m.defs, def)
 	}
 	if fresh := m.defs[first:]; len(fresh) > 0 {
@@ -154,23 +146,6 @@ func run(work []func()) {
 	}
 }
 
-func closed(f imported, scope []*formulae.Var) {
-	for _, v := range f.free {
-		if formulae.IndexOf(scope, v) < 0 {
-			panic(refusal{diag.UnknownName, fmt.Sprintf("the variable %q is not bound here", v.Name)})
-		}
-	}
-}
-
-func union(set []*formulae.Var, more ...*formulae.Var) []*formulae.Var {
-	for _, v := range more {
-		if !slices.Contains(set, v) {
-			set = append(set, v)
-		}
-	}
-	return set
-}
-
 // def returns the copy of a definition, whose body may come later.
 func (m *importer) def(original *formulae.Def) *formulae.Def {
 	need(original != nil && original.Body != nil, diag.UnknownName, "a definition needs its body before the builder meets it")
@@ -183,9 +158,11 @@ func (m *importer) def(original *formulae.Def) *formulae.Def {
 }
 
 func checkBinder(vars []*formulae.Var) {
-	for i, v := range vars {
+	seen := make(map[*formulae.Var]bool, len(vars))
+	for _, v := range vars {
 		need(isMade(v) && !v.Constant, diag.WrongKind, "a binder takes variables from formulae.NewVar")
-		need(!slices.Contains(vars[:i], v), diag.Duplicate, "a binder lists a variable twice")
+		need(!seen[v], diag.Duplicate, "a binder lists a variable twice")
+		seen[v] = true
 	}
 }
 
@@ -220,7 +197,8 @@ func (m *importer) copy(f *formulae.Formula, contained bool) imported {
 func (m *importer) argument(f *formulae.Formula, kind formulae.Kind) imported {
 	if kind.IsTerm() {
 		need(f != nil && f.Op == formulae.OpTerm, diag.WrongKind, "a term is needed, but this is a formula")
-		return imported{Formula: formulae.Operand(f.Term), free: m.term(f.Term, kind)}
+		m.term(f.Term, kind)
+		return imported{Formula: formulae.Operand(f.Term)}
 	}
 	g := m.copy(f, false)
 	if kind == formulae.KindType {
@@ -229,15 +207,14 @@ func (m *importer) argument(f *formulae.Formula, kind formulae.Kind) imported {
 	return g
 }
 
-// term checks that t may stand for a variable of the kind, and returns its variables.
-func (m *importer) term(t formulae.Term, kind formulae.Kind) (free []*formulae.Var) {
+// term checks that t may stand for a variable of the kind.
+func (m *importer) term(t formulae.Term, kind formulae.Kind) {
 	for step, depth := &t, 0; step != nil && step.Base != nil; step, depth = step.Base.Parent, depth+1 {
 		head, sum, parent := step.Base.Head, step.Base.Sum, step.Base.Parent
 		need(depth < syntax.MaxDepth && len(sum) <= syntax.MaxMonomials, diag.TooLarge, "a term is too large")
 		for i, n := range sum {
 			repeated := slices.ContainsFunc(sum[:i], func(earlier formulae.Monomial) bool { return earlier.Var == n.Var })
 			need(isMade(n.Var) && n.Var.Kind == formulae.KindInteger && n.Factor != 0 && !repeated, diag.WrongKind, "a sum takes distinct integer variables")
-			free = union(free, n.Var)
 		}
 		if head == nil {
 			need(depth == 0 && parent == nil && len(sum) > 0, diag.WrongKind, "a path is made of names")
@@ -245,14 +222,9 @@ func (m *importer) term(t formulae.Term, kind formulae.Kind) (free []*formulae.V
 		}
 		need(isMade(head) && (head.Kind == formulae.KindName || head.Kind == formulae.KindPlace && parent == nil) && (parent == nil || parent.Base != nil),
 			diag.WrongKind, "a path is made of names, after one place at most")
-		if head.Constant {
-			need(m.atoms[head], diag.UnknownName, "an atom is neither the machine's nor this program's static data")
-		} else {
-			free = union(free, head)
-		}
+		need(!head.Constant || m.atoms[head], diag.UnknownName, "an atom is neither the machine's nor this program's static data")
 	}
 	if !(formulae.Arg{Term: t}).HasKind(kind) {
 		panic(refusal{diag.WrongKind, fmt.Sprintf("%q is not of kind %v", t, kind)})
 	}
-	return free
 }

@@ -12,7 +12,7 @@ import (
 func (m *importer) node(f *formulae.Formula) imported {
 	g := imported{Formula: &formulae.Formula{Op: f.Op}, size: 1}
 	add := func(part imported) {
-		g.Parts, g.free, g.size = append(g.Parts, part.Formula), union(g.free, part.free...), g.size+part.size
+		g.Parts, g.size = append(g.Parts, part.Formula), g.size+part.size
 	}
 	parts := func(kinds ...formulae.Kind) {
 		need(len(f.Parts) == len(kinds), diag.WrongArguments, "a formula has the wrong number of parts or arguments")
@@ -23,7 +23,10 @@ func (m *importer) node(f *formulae.Formula) imported {
 	several := func(least int, kind formulae.Kind) {
 		parts(slices.Repeat([]formulae.Kind{kind}, max(least, len(f.Parts)))...)
 	}
-	term := func(kind formulae.Kind) { g.Term, g.free = f.Term, union(g.free, m.term(f.Term, kind)...) }
+	term := func(kind formulae.Kind) {
+		m.term(f.Term, kind)
+		g.Term = f.Term
+	}
 	address := func(t formulae.Term) {
 		need(t.Kind() != formulae.KindInteger, diag.WrongKind, "a name or a place is needed, but this is an integer")
 	}
@@ -44,7 +47,6 @@ func (m *importer) node(f *formulae.Formula) imported {
 		checkBinder(f.Vars)
 		parts(formula)
 		g.Vars = slices.Clone(f.Vars)
-		g.free = slices.DeleteFunc(g.free, func(v *formulae.Var) bool { return slices.Contains(f.Vars, v) })
 	case formulae.OpIn, formulae.OpAt:
 		need(len(f.Parts) == 1, diag.WrongArguments, "a container has one part")
 		term(place)
@@ -55,7 +57,7 @@ func (m *importer) node(f *formulae.Formula) imported {
 	case formulae.OpVariable:
 		v := f.Term.Head()
 		need(isMade(v) && !v.Kind.IsTerm() && !v.Constant, diag.WrongKind, "a variable of kind T or F is needed")
-		g.Term, g.free = v.Term(), []*formulae.Var{v}
+		g.Term = v.Term()
 	case formulae.OpCall:
 		g.Def = m.def(f.Def)
 		kinds := make([]formulae.Kind, len(g.Def.Params))

@@ -78,8 +78,8 @@ var topics = []topic{{
 }, {
 	name: "scopes", length: 1,
 	rules: someRules{derivation.Conclude}, moves: someMoves{logic.Hypothesis, logic.Witness, logic.Premises},
-	lefts: `x[bool] * (exists z:N. a[S(z)]); x[bool] * a[S(b)]; x[bool] * a[S(x)]`,
-	goals: `forall z:N. z[bool] * top; exists z:N. z[bool] * (exists x:N. a[S(x)] * [x == z])`,
+	lefts: `x[bool] * (exists z:N. a[S(z)]); x[bool] * a[S(b)]; x[bool] * a[S(x)]; x[bool] * a[ref(b, int)]`,
+	goals: `forall z:N. z[bool] * top; exists z:N. z[bool] * (exists x:N. a[S(x)] * [x == z]); exists z:N. z[bool] * a[ref(z, int)]`,
 }, {
 	name: "contracts", length: 1,
 	rules: someRules{derivation.Pay}, moves: someMoves{logic.Hypothesis, logic.Witness},
