@@ -88,7 +88,13 @@ func (b *Binding) Lookup(v *Var) (Arg, bool) {
 
 // Substitute returns f with args for vars, all at once.
 func (f *Formula) Substitute(vars []*Var, args []Arg) *Formula {
-	return f.Apply((&Binding{vars, args}).Lookup)
+	positions := PositionsOf(vars)
+	return f.Apply(func(v *Var) (Arg, bool) {
+		if i := positions.Of(v); i >= 0 {
+			return args[i], true
+		}
+		return Arg{}, false
+	})
 }
 
 // Apply returns f under s. Every binder gets new variables, so that none can

@@ -1,7 +1,6 @@
 package talcheck
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -102,8 +101,10 @@ func (c *checker) checkBlocks(u infer.Unit) (diagnostics []diag.Diagnostic) {
 				fault = found
 			}
 			if found == nil && !satisfiable && !c.isInferred(block) {
-				diagnostics = append(diagnostics, c.unsatisfiable(block))
+				diagnostics = append(diagnostics, unsatisfiable(&c.Blocks[block], "annotation", "its code passes whatever it does"))
 			}
+		} else if c.cannotReturn(&c.Blocks[block]) {
+			diagnostics = append(diagnostics, unsatisfiable(&c.Blocks[block], "ensures", "the code after a call of it passes whatever it does"))
 		}
 	}
 	if fault != nil {
@@ -185,13 +186,4 @@ func (c *checker) reenact(fault *typing.Fault) (again *typing.Fault) {
 	}()
 	c.Set.Step(c.typist, in)
 	return fault
-}
-
-func (c *checker) unsatisfiable(block int) diag.Diagnostic {
-	b := &c.Blocks[block]
-	return diag.Diagnostic{
-		Pos: b.Pos, Severity: diag.Warning, Code: diag.Unsatisfiable,
-		Message: fmt.Sprintf("no memory fits the annotation of %s, so its code passes whatever it does", b.Name),
-		Fix:     "look for a place that is owned twice, or facts that contradict each other",
-	}
 }

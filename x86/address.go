@@ -103,7 +103,7 @@ func (p *parser) product() (factor int64, r machine.Operand, scaled bool) {
 
 // addRegister makes r the base or the index of the address.
 func (p *parser) addRegister(offset int, r machine.Register, scale int64, scaled bool) {
-	in := p.in
+	in := &p.in
 	switch {
 	case scale < 0:
 		p.fail(offset, "a register cannot be subtracted in an address")

@@ -139,10 +139,10 @@ func (o Operand) Low(width machine.Width) Operand {
 func (m Mnemonic) Of(operands ...Operand) machine.Draft {
 	k, end := scanWord(string(m), 0)
 	meaning := reserved.lookup(k)
-	d := machine.Draft{Set: Set, Instruction: machine.Instruction{
+	d := machine.Draft{Set: Set}
+	p := parser{label: "the label", in: machine.Instruction{
 		Opcode: meaning.opcode, Condition: meaning.condition, Base: machine.NoRegister, Index: machine.NoRegister,
 	}}
-	p := parser{in: &d.Instruction, label: "the label"}
 	switch {
 	case meaning.class != mnemonicWord || end < len(m):
 		p.fail(0, "unknown instruction %q", m)
@@ -161,7 +161,7 @@ func (m Mnemonic) Of(operands ...Operand) machine.Draft {
 		}
 		p.fit(len(operands))
 	}
-	if p.err != nil {
+	if d.Instruction = p.in; p.err != nil {
 		d.Err = errors.New(p.err.Message)
 	}
 	return d

@@ -13,7 +13,7 @@ func (p *parser) fit(n int) {
 	shape, operands := definitions[p.in.Opcode].shape, p.in.Operands[:n]
 	slots := shape[n]
 	if slots == nil {
-		p.fail(0, "%s takes %s", mnemonic(p.in), shape.describeCount())
+		p.fail(0, "%s takes %s", mnemonic(&p.in), shape.describeCount())
 		return
 	}
 	for i := range operands {
@@ -39,7 +39,7 @@ func (p *parser) fitKind(i int, allowed kinds) {
 	o := p.in.Operands[i]
 	switch {
 	case allowed&(1<<o.Kind) == 0, allowed&onlyCL != 0 && o.Kind != machine.Immediate && o != register(RCX, 1):
-		p.fail(p.starts[i], "operand %d of %s must be %s", i+1, mnemonic(p.in), allowed.describe())
+		p.fail(p.starts[i], "operand %d of %s must be %s", i+1, mnemonic(&p.in), allowed.describe())
 		if o.Kind == machine.Label && allowed&reg != 0 {
 			p.suggestRegisters(p.starts[i], p.label)
 		}
@@ -75,9 +75,9 @@ func (p *parser) fitWidth(i int, s slot) {
 	case o.Width&allowed == 0 && s.widths == asFirst:
 		p.fail(p.starts[i], "the operands' widths differ: %s and %s", widthNames[first], widthNames[o.Width])
 	case o.Width&allowed == 0:
-		p.fail(p.starts[i], "operand %d of %s must be a %s", i+1, mnemonic(p.in), describeWidths(allowed, ""))
+		p.fail(p.starts[i], "operand %d of %s must be a %s", i+1, mnemonic(&p.in), describeWidths(allowed, ""))
 	case s.kinds&narrower != 0 && o.Width >= first:
-		p.fail(p.starts[i], "the source of %s must be narrower than its destination", mnemonic(p.in))
+		p.fail(p.starts[i], "the source of %s must be narrower than its destination", mnemonic(&p.in))
 	case o.Kind == machine.Immediate:
 		if low, high := s.limits(o.Width, p.in.Operands[0].Kind); p.in.Immediate < low || p.in.Immediate > high {
 			p.fail(p.starts[i], "the integer does not fit: here it must be from %d to %d", low, high)

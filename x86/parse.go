@@ -14,7 +14,7 @@ import (
 type parser struct {
 	text string
 	at   int
-	in   *machine.Instruction
+	in   machine.Instruction
 	err  *machine.SyntaxError
 
 	starts      [3]int // where each operand starts
@@ -57,12 +57,12 @@ func plainSpaces(text string) string {
 }
 
 func parsePlain(text string, in *machine.Instruction) (string, *machine.SyntaxError) {
-	p := parser{text: text, in: in}
+	p := parser{text: text}
 	m := p.word()
 	if m.class != mnemonicWord {
 		return "", unknownMnemonic(text[:p.at])
 	}
-	*in = machine.Instruction{
+	p.in = machine.Instruction{
 		Pos: in.Pos, Opcode: m.opcode, Condition: m.condition,
 		Base: machine.NoRegister, Index: machine.NoRegister,
 	}
@@ -73,7 +73,7 @@ func parsePlain(text string, in *machine.Instruction) (string, *machine.SyntaxEr
 	for more := p.peek() != endOfText; more; more = n < len(in.Operands) && p.accept(',') {
 		p.peek()
 		p.starts[n] = p.at
-		in.Operands[n] = p.operand()
+		p.in.Operands[n] = p.operand()
 		n++
 	}
 	if p.peek() != endOfText {
@@ -85,6 +85,7 @@ func parsePlain(text string, in *machine.Instruction) (string, *machine.SyntaxEr
 	if p.err != nil {
 		return "", p.err
 	}
+	*in = p.in
 	return p.label, nil
 }
 

@@ -71,80 +71,100 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 
 // calleeOf takes a precondition apart, or returns nil if it has another shape.
 func calleeOf(set *machine.InstructionSet, precondition *formulae.Formula) *callee {
-	if precondition.Op != formulae.OpExists || precondition.Body().Op != formulae.OpStar {
+	body := underBinder(precondition)
+	i := slices.IndexFunc(body.Parts, holdsCode)
+	if body == precondition || body.Op != formulae.OpStar || i < 0 {
 		return nil
 	}
-	takes := slices.Clone(precondition.Body().Parts)
-	i := slices.IndexFunc(takes, holdsCode)
-	if i < 0 {
+	l, back, _ := stackTop(body.Parts[i])
+	s := &sides{vars: slices.Clone(precondition.Vars), uses: map[*formulae.Var]int{},
+		takes: slices.Delete(slices.Clone(body.Parts), i, i+1), gives: slices.Clone(back.Body().Parts)}
+	body.Mentions(func(v *formulae.Var) bool { s.uses[v]++; return false })
+	if !s.hideStack(set, l) {
 		return nil
 	}
-	l, back, _ := stackTop(takes[i])
-	takes, gives := slices.Delete(takes, i, i+1), slices.Clone(back.Body().Parts)
-	remove := func(parts *[]*formulae.Formula, f *formulae.Formula) bool {
-		i := slices.IndexFunc(*parts, f.Equal)
-		if i >= 0 {
-			*parts = slices.Delete(*parts, i, i+1)
-		}
-		return i >= 0
-	}
-	uses := map[*formulae.Var]int{}
-	precondition.Body().Mentions(func(v *formulae.Var) bool { uses[v]++; return false })
-	vars := slices.Clone(precondition.Vars)
-	hide := func(v *formulae.Var, times int) bool {
-		i := slices.Index(vars, v)
-		if i >= 0 && uses[v] == times {
-			vars = slices.Delete(vars, i, i+1)
-			return true
-		}
-		return false
-	}
-
-	above, pointer := l.Plus(set.Dialect.Word), set.Dialect.Registers[set.StackPointer].Term()
-	if l != l.Head().Term() || !hide(l.Head(), 5) ||
-		!remove(&takes, formulae.In(pointer, formulae.Single(l))) || !remove(&takes, formulae.Aligned(above, set.Convention.Alignment)) ||
-		!remove(&gives, formulae.In(pointer, formulae.Single(above))) || !remove(&gives, formulae.Adjacent(formulae.MoreDown, formulae.In(l, formulae.Any))) {
-		return nil
-	}
-	var saved registerSet
+	target := &callee{}
 	frames := 0
-	takes = slices.DeleteFunc(takes, func(part *formulae.Formula) bool {
-		r, variable, inRegister := registerCell(part)
-		if !inRegister {
-			variable = part
-		}
-		if variable.Op != formulae.OpVariable || variable.IsType() != inRegister || inRegister && (saved.has(r) || r == set.StackPointer) ||
-			!slices.ContainsFunc(gives, part.Equal) || !hide(variable.Term.Head(), 2) {
+	s.takes = slices.DeleteFunc(s.takes, func(part *formulae.Formula) bool {
+		r, typ, inRegister := registerCell(part)
+		switch {
+		case inRegister && r != set.StackPointer && !target.saved.has(r) && s.hideKept(part, typ):
+			target.saved |= 1 << r
+		case !part.IsType() && s.hideKept(part, part):
+			frames++
+		default:
 			return false
 		}
-		if inRegister {
-			saved |= 1 << r
-		} else {
-			frames++
-		}
-		return remove(&gives, part)
+		return true
 	})
-	if frames != 1 || slices.ContainsFunc(vars, func(v *formulae.Var) bool { return v.Kind == formulae.KindFormula }) {
+	if frames != 1 || slices.ContainsFunc(s.vars, func(v *formulae.Var) bool { return v.Kind == formulae.KindFormula }) {
 		return nil
 	}
-	var blank registerSet
-	gives = slices.DeleteFunc(gives, func(part *formulae.Formula) bool {
-		r, typ, ok := registerCell(part)
-		if ok = ok && typ.Op == formulae.OpAny; ok {
-			blank |= 1 << r
+	s.gives = slices.DeleteFunc(s.gives, func(part *formulae.Formula) bool {
+		r, typ, blank := registerCell(part)
+		if blank = blank && typ.Op == formulae.OpAny; blank {
+			target.blank |= 1 << r
 		}
-		return ok
+		return blank
 	})
-	// New variables, so that a recursive call does not confuse them with its own.
-	fresh, args := make([]*formulae.Var, len(vars)), make([]formulae.Arg, len(vars))
-	for i, v := range vars {
+	requires, ensures := s.contract()
+	target.takes.of(requires, nil)
+	target.gives = ensures
+	return target
+}
+
+// sides are what is left of a precondition and of its continuation, as the parts
+// that every proc has are taken away.
+type sides struct {
+	vars         []*formulae.Var
+	uses         map[*formulae.Var]int // in the whole precondition
+	takes, gives []*formulae.Formula
+}
+
+// hideStack takes away l and the parts that mention it.
+func (s *sides) hideStack(set *machine.InstructionSet, l formulae.Term) bool {
+	const uses = 5 // in the four parts below, and in the one that holds the continuation
+	above, pointer := l.Plus(set.Dialect.Word), set.Dialect.Registers[set.StackPointer].Term()
+	return l == l.Head().Term() && s.hide(l.Head(), uses) &&
+		remove(&s.takes, formulae.In(pointer, formulae.Single(l))) &&
+		remove(&s.takes, formulae.Aligned(above, set.Convention.Alignment)) &&
+		remove(&s.gives, formulae.In(pointer, formulae.Single(above))) &&
+		remove(&s.gives, formulae.Adjacent(formulae.MoreDown, formulae.In(l, formulae.Any)))
+}
+
+// hideKept takes away a variable that only one part and its twin in the continuation mention, and that twin.
+func (s *sides) hideKept(part, variable *formulae.Formula) bool {
+	return variable.Op == formulae.OpVariable && slices.ContainsFunc(s.gives, part.Equal) &&
+		s.hide(variable.Term.Head(), 2) && remove(&s.gives, part)
+}
+
+// hide takes away a bound variable, if it occurs just so many times.
+func (s *sides) hide(v *formulae.Var, times int) bool {
+	i := slices.Index(s.vars, v)
+	if i >= 0 && s.uses[v] == times {
+		s.vars = slices.Delete(s.vars, i, i+1)
+		return true
+	}
+	return false
+}
+
+func remove(parts *[]*formulae.Formula, f *formulae.Formula) bool {
+	i := slices.IndexFunc(*parts, f.Equal)
+	if i >= 0 {
+		*parts = slices.Delete(*parts, i, i+1)
+	}
+	return i >= 0
+}
+
+// contract returns both sides with new variables, which a recursive call cannot confuse with its own.
+func (s *sides) contract() (requires, ensures *formulae.Formula) {
+	fresh, args := make([]*formulae.Var, len(s.vars)), make([]formulae.Arg, len(s.vars))
+	for i, v := range s.vars {
 		fresh[i] = formulae.NewVar(v.Name, v.Kind)
 		fresh[i].Index, args[i] = int32(i), fresh[i].Arg()
 	}
 	star := func(parts []*formulae.Formula) *formulae.Formula {
-		return (&formulae.Formula{Op: formulae.OpStar, Parts: parts}).Substitute(vars, args)
+		return (&formulae.Formula{Op: formulae.OpStar, Parts: parts}).Substitute(s.vars, args)
 	}
-	target := &callee{gives: star(gives), saved: saved, blank: blank}
-	target.takes.of(&formulae.Formula{Op: formulae.OpExists, Vars: fresh, Parts: []*formulae.Formula{star(takes)}}, nil)
-	return target
+	return &formulae.Formula{Op: formulae.OpExists, Vars: fresh, Parts: []*formulae.Formula{star(s.takes)}}, star(s.gives)
 }

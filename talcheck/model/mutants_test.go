@@ -135,7 +135,7 @@ var mutants = []mutant{
 			mov rax, [rdi]
 			pop rcx
 			ret
-		end`, patch{"proofs/typing/calls.go", "if i >= 0 && uses[v] == times {", "if ON && v.Kind == formulae.KindType { return true }; if i >= 0 && uses[v] == times {"}},
+		end`, patch{"proofs/typing/calls.go", "if i >= 0 && s.uses[v] == times {", "if ON && v.Kind == formulae.KindType { return true }; if i >= 0 && s.uses[v] == times {"}},
 	{"an unsigned bound is a signed one", "x86 integers", never(compute, "!t.Range(f.B).Bounded")},
 	{"pointers are ordered outside a run", "x86 integers", never(pointers, "!t.inOneRun(x, y, distance)")},
 	{"no pointer is null", `machine x86

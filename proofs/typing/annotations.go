@@ -1,0 +1,70 @@
+package typing
+
+import (
+	"slices"
+
+	"github.com/talcheck/tal/formulae"
+)
+
+// An annotation is what is worked out once about a label's code type.
+type annotation struct {
+	outline
+	free []*formulae.Var // those of the proc or label that it belongs to
+	// These are made when first needed.
+	renamed *outline // for a jump from a block that has the same variables
+	back    *outline // of the code type at the top of its stack
+	callee  *callee
+	called  bool // whether callee has been looked for
+}
+
+// maxAnnotations bounds how many a typist remembers.
+const maxAnnotations = 1 << 12
+
+func (t *Typist) annotation(code *formulae.Formula) *annotation {
+	a := t.annotations[code]
+	if a != nil {
+		return a
+	}
+	if len(t.annotations) == maxAnnotations {
+		clear(t.annotations)
+	}
+	a = new(annotation)
+	a.of(code.Body(), nil)
+	seen := map[*formulae.Var]bool{}
+	code.Mentions(func(v *formulae.Var) bool {
+		if !v.Constant && !seen[v] {
+			seen[v], a.free = true, append(a.free, v)
+		}
+		return false
+	})
+	t.annotations[code] = a
+	return a
+}
+
+// target returns the outline to prove at a jump to a label's code type.
+func (t *Typist) target(code *formulae.Formula) *outline {
+	a := t.annotation(code)
+	if a != t.entry || a.whole.Op != formulae.OpExists || t.advice != nil {
+		return &a.outline
+	}
+	if a.renamed == nil {
+		a.renamed = new(outline).of(a.whole.Substitute(nil, nil), nil)
+	}
+	return a.renamed
+}
+
+// outline takes apart a precondition that is no label's. It is good until the next.
+func (t *Typist) outline(precondition *formulae.Formula) *outline {
+	a := t.entry
+	if a.back == nil && a.registers != 0 {
+		a.back = new(outline)
+		if parts := underBinder(a.rest).Parts; slices.ContainsFunc(parts, holdsCode) {
+			_, code, _ := stackTop(parts[slices.IndexFunc(parts, holdsCode)])
+			a.back.of(code.Body(), nil)
+		}
+	}
+	if a.back != nil && a.back.whole == precondition {
+		return a.back
+	}
+	return t.passing.of(precondition, t.Arena())
+}
