@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -109,44 +108,14 @@ func mutate(f *listing.Function, random *rand.Rand) (*listing.Function, string) 
 	return &mutant, fmt.Sprintf("%s (%v) at line %d", in, in.Operands, in.Line)
 }
 
-// A gambler is an interpreter on which what talvet takes for any integer is a random one.
-type gambler struct {
-	machine.Machine
+// A warden is a gambler that notes a write to memory that may only be read.
+type warden struct {
+	gambler
 	*translation
-	m      *interp.Machine
-	random *rand.Rand
-	fault  string
+	fault string
 }
 
-func (g *gambler) Bits(v machine.Value) machine.Value {
-	value := g.m.Value(v)
-	if value.Kind != semantics.IsJunk {
-		return v
-	}
-	n := [...]int64{0, -1, g.random.Int64N(40), int64(g.random.Uint64())}[g.random.IntN(4)]
-	return g.Integer(value.Integer | semantics.Bytes(n, ^value.Known).Integer)
-}
-
-func (g *gambler) Address(v machine.Value) machine.Value {
-	if value := g.m.Value(v); value.Kind == semantics.IsPlace {
-		return g.Integer(1<<40 + value.Place.Offset)
-	}
-	return v
-}
-
-func (g *gambler) Distance(a, b machine.Value) (machine.Value, bool) {
-	x, y := g.m.Value(a), g.m.Value(b)
-	return g.Compute(machine.Sub, machine.Word, a, b), x.Kind == semantics.IsPlace && x.Place.Atom == y.Place.Atom
-}
-
-func (g *gambler) Limits(v machine.Value) (least, most int64) {
-	if value := g.m.Value(v); value.Kind == semantics.IsInteger {
-		return value.Integer, value.Integer
-	}
-	return math.MinInt64, math.MaxInt64
-}
-
-func (g *gambler) Store(address machine.Value, width machine.Width, v machine.Value) {
+func (g *warden) Store(address machine.Value, width machine.Width, v machine.Value) {
 	if o := g.objectAt(g.m.Value(address).Place.Atom); o != nil && o != g.stack && (o.kind == ofString || o.length != nil && !o.plain) {
 		g.fault = "it writes " + o.name
 	}
@@ -155,14 +124,14 @@ func (g *gambler) Store(address machine.Value, width machine.Width, v machine.Va
 
 // firstFault runs a function on many arguments, and says how it first goes wrong.
 func (t *translation) firstFault(test *testing.T, random *rand.Rand) string {
-	g := &gambler{translation: t, random: random}
+	g := &warden{gambler: gambler{random: random}, translation: t}
 	program := t.runnable(func(m machine.Machine) machine.Machine {
 		g.Machine = m
 		return g
 	})
 	for i, v := range t.sample(60, t.requirement.admits) {
 		memory, place := t.memory(v, i%2 == 1)
-		g.m = interp.StartAt(program, t.entry, memory, interp.Options{Steps: 3000})
+		g.start(interp.StartAt(program, t.entry, memory, interp.Options{Steps: 3000}))
 		bp, outcome := g.m.Register(x86.RBP), g.m.Run(test.Context())
 		if outcome.Status == interp.Stuck {
 			g.fault = fmt.Sprintf("line %d %s", t.sites[outcome.Pos].Line, outcome.Reason)

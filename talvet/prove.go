@@ -105,7 +105,7 @@ const budget = 1_000_000
 func (t *translation) run(ctx context.Context) (*Finding, formulae.Pos) {
 	program := &talcheck.Program{Program: t.Program, Source: &diag.Source{}}
 	witnessed := func(d diag.Diagnostic) bool {
-		return d.Code == diag.OutOfBounds && slices.ContainsFunc(t.allTrials(ctx), func(r trial) bool { return r.failed() && r.pos == d.Pos })
+		return (d.Code == diag.OutOfBounds || d.Code == diag.OutsideFrame) && slices.ContainsFunc(t.allTrials(ctx), func(r trial) bool { return r.failed() && r.pos == d.Pos })
 	}
 	diagnostics, err := program.Check(ctx, talcheck.Options{Budget: budget, Explain: t.explain, Real: witnessed})
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/parser"
 	"go/types"
+	"math/rand/v2"
 	"slices"
 	"strings"
 )
@@ -16,8 +17,8 @@ type guess struct {
 }
 
 const (
-	maxGuesses         = 6   // in one suggestion
-	maxSuggestedBlocks = 100 // a function with more takes long to prove, and seldom needs only a condition
+	maxGuesses         = 6  // in one suggestion
+	maxSuggestedBlocks = 60 // a function with more takes long to prove, and seldom needs only a condition
 )
 
 // withCounts returns the translation in which each pointer to a number, and each
@@ -47,13 +48,15 @@ func (t *translation) withCounts(requires []string) *translation {
 // suggest returns a condition under which the checker proves the function, or "".
 // Trials choose it: each round adds the guess that best tells the arguments that
 // went out of bounds from those that did not.
-func (t *translation) suggest(ctx context.Context, requires []string, trials []trial) string {
-	if len(t.Blocks) > maxSuggestedBlocks {
+func (t *translation) suggest(ctx context.Context, requires []string) string {
+	if len(t.Blocks) > maxSuggestedBlocks || len(t.integers) > 2*maxRelated {
 		return ""
 	}
 	if counted := t.withCounts(requires); counted != nil {
-		t, trials = counted, counted.allTrials(ctx)
+		t = counted
 	}
+	random := rand.New(rand.NewPCG(3, 4))
+	trials := t.trials(ctx, t.requirement.admits, random)
 	var chosen []guess
 	var faulty []trial
 	admits := func(guesses []guess, v valuation) bool {
@@ -65,7 +68,7 @@ func (t *translation) suggest(ctx context.Context, requires []string, trials []t
 			return ""
 		}
 		chosen, faulty = append(chosen, best), append(faulty, slices.DeleteFunc(slices.Clone(trials), func(r trial) bool { return !r.failed() })...)
-		trials = t.trials(ctx, func(v valuation) bool { return admits(chosen, v) && t.requirement.admits(v) })
+		trials = t.trials(ctx, func(v valuation) bool { return admits(chosen, v) && t.requirement.admits(v) }, random)
 	}
 	if len(chosen) == 0 || len(trials) < 2 {
 		return ""
@@ -154,6 +157,11 @@ func (t *translation) guesses() (pool []guess) {
 	for _, k := range lengths {
 		for _, a := range integers {
 			add(func(v valuation) bool { return v[a.Var] >= k }, "%s >= %d", a.Name, k)
+			for _, b := range integers {
+				if a != b && a.of != nil && 1 < k && k <= 64 {
+					add(func(v valuation) bool { return v[a.Var] >= v[b.Var]+k }, "%s >= %s+%d", a.Name, b.Name, k)
+				}
+			}
 		}
 	}
 	for _, k := range slices.Backward(lengths[1:]) {

@@ -156,9 +156,8 @@ func (p *assembled) check(ctx context.Context, f *listing.Function) Report {
 	}
 	report.Findings = []Finding{*finding}
 	if report.Verdict == NotProved && t != nil && !p.options.Quick {
-		trials := t.allTrials(ctx)
-		report.Findings = t.withWitnesses(*finding, trials)
-		report.Requires = t.suggest(ctx, requires, trials)
+		report.Findings = t.withWitnesses(*finding, t.allTrials(ctx))
+		report.Requires = t.suggest(ctx, requires)
 	}
 	return report
 }

@@ -221,3 +221,15 @@ func assembleDir(t testing.TB, dir string) *assembled {
 	}
 	return p
 }
+
+// A load that is too wide is shown first, though the checker stops earlier for want of a condition.
+func TestWideLoadIsRankedFirst(t *testing.T) {
+	_, reports := checkAll(t, module(t, map[string]string{
+		"m.go": "package m\nfunc f(x, y []uint64, i int)\n",
+		"m.s": "TEXT ·f(SB), 4, $0-56\nMOVQ x+0(FP), SI; MOVQ y+24(FP), DI; MOVQ i+48(FP), AX\n" +
+			"MOVSD (SI)(AX*8), X0\nMOVUPS (DI)(AX*8), X1\nRET\n",
+	}), Options{})
+	if got := texts(reports); len(got) != 2 || !strings.Contains(got[0], "with len(x) = 1, len(y) = 1, i = 0, line 4 reads 8 bytes past y") {
+		t.Errorf("got %q", got)
+	}
+}

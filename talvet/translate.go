@@ -24,7 +24,6 @@ type translation struct {
 	entry       int             // the block
 	plain       []machine.Block // without what only helps the checker
 	tried       []trial
-	searched    int64 // the steps that trials have taken
 
 	statics   []machine.Block
 	symbols   []listing.Symbol // of the statics
