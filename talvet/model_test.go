@@ -30,9 +30,6 @@ func TestProofsAreCertified(t *testing.T) {
 	for _, f := range p.Functions {
 		tr, _ := p.prove(t.Context(), f, p.declarations[f.Symbol].requires)
 		certificate, faults, err := (&talcheck.Program{Program: tr.Program, Source: &diag.Source{}}).Certify(t.Context(), talcheck.Options{Explain: tr.explain})
-		if len(faults) > 0 && faults[0].Code == diag.Misaligned { // it is proved for each alignment in turn
-			continue
-		}
 		if err != nil || certificate == nil {
 			t.Fatalf("%s is not certified: %v, %v", f.Name, faults, err)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
 )
 
 // A bound says that a linear form is at least each of its floors, the greatest
@@ -225,10 +226,8 @@ func (s *sketch) export(v *view) (bounds []bound) {
 		if aOK && bOK && (f.Op == formulae.OpNotEqual || f.Op == formulae.OpAligned) {
 			s.offerFact(logic.Fact{A: a, Op: f.Op, B: b})
 		}
-		for _, e := range s.entries {
-			if f.Op == formulae.OpAligned && e.row >= 0 && s.rows[e.row].Base != nil && e.Formula.Term.Head() == f.A.Head() {
-				s.offerFact(logic.Fact{A: e.Formula.Term.Add(s.rows[e.row]), Op: f.Op, B: f.B})
-			}
+		if f.Op == formulae.OpAligned && f.A.Head() != nil {
+			s.offerAlignments(v, f)
 		}
 	}
 	for _, modulus := range v.moduli {
@@ -239,6 +238,34 @@ func (s *sketch) export(v *view) (bounds []bound) {
 		}
 	}
 	return bounds
+}
+
+// offerAlignments guesses that the pointers along a name are as aligned as a fact makes some
+// place there. If that is more than words need, it guesses the same of each indexed address.
+func (s *sketch) offerAlignments(v *view, known logic.Fact) {
+	const vector, widest = 16, 64
+	offer := func(place formulae.Term, modulus int64) {
+		s.offerFact(logic.Fact{A: place, Op: formulae.OpAligned, B: formulae.Number(modulus)})
+	}
+	for _, e := range s.entries {
+		if name, _ := v.export(known.A.Head().Term()); e.row < 0 || e.Formula.Term.Head() != name.Head() {
+			continue
+		}
+		pointer := e.Formula.Term.Add(s.rows[e.row])
+		if s.rows[e.row].Base != nil {
+			offer(pointer, known.B.Offset)
+		}
+		for modulus := int64(vector); v.thorough && known.A.Sum() != nil && modulus <= min(known.B.Offset, widest); modulus *= 2 {
+			offer(pointer, modulus)
+			for _, index := range s.entries {
+				if index.row >= 0 && index.Formula.Term.Base == nil && s.rows[index.row].Base != nil && derivation.IsRegister(index.Place) && derivation.IsRegister(e.Place) {
+					for scale := int64(1); scale <= 8; scale *= 2 {
+						offer(pointer.AddTimes(scale, s.rows[index.row]), modulus)
+					}
+				}
+			}
+		}
+	}
 }
 
 func (s *sketch) offerFact(f logic.Fact) {

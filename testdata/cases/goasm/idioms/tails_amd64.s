@@ -275,6 +275,18 @@ last:
 done:
 	RET
 
+TEXT ·AlignByIndex(SB), NOSPLIT, $0-25
+	MOVQ b_base+0(FP), DI; MOVQ b_len+8(FP), CX; MOVBQZX skip+24(FP), AX
+	ADDQ AX, DI; SUBQ AX, CX; CMPQ CX, $64; JL done
+	MOVQ DI, AX; ANDL $31, AX
+	MOVQ $64, DX // BUG: MOVQ $56, DX
+	SUBQ AX, DX
+loop:
+	MOVOA X0, -16(DI)(DX*1) // HERE
+	ADDQ $32, DX; CMPQ DX, CX; JBE loop
+done:
+	RET
+
 TEXT ·AlignedByLowByte(SB), NOSPLIT, $0-24
 	MOVQ b_base+0(FP), SI; MOVQ b_len+8(FP), CX; SHRQ $4, CX; JZ done
 	TESTB $15, SI // BUG: TESTB $14, SI
