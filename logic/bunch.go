@@ -80,7 +80,7 @@ func (b *bunch) undoBunch(m bunchMark) {
 // edit returns a line for changing.
 func (b *bunch) edit(l Line) *line {
 	if l < b.aged {
-		b.trail = append(b.trail, change{l, b.lines[l]})
+		b.trail = append(Roomy(b.trail), change{l, b.lines[l]})
 	}
 	return &b.lines[l]
 }

@@ -24,8 +24,9 @@ type key struct {
 	op           formulae.Op
 }
 
-// shortScan is how many lines are quicker to scan than to index.
-const shortScan = 48
+// shortScan is how many lines are quicker to scan than to index. Of more, the
+// latest few are still looked at first.
+const shortScan, latest = 48, 6
 
 func keyOf(op formulae.Op, place formulae.Term) key {
 	k := key{place.Head(), place.Parent().Head(), 0, op}
@@ -68,8 +69,11 @@ func (p *Prover) lookup(head *formulae.Var, wanted func(logic.Line) bool, keys f
 		}
 		return 0
 	}
-	older := max(0, len(lines)-shortScan)
-	if l := search(lines[older:]); l != 0 || older == 0 {
+	if len(lines) <= shortScan {
+		return search(lines)
+	}
+	older := len(lines) - latest
+	if l := search(lines[older:]); l != 0 {
 		return l
 	}
 	p.file()
@@ -129,7 +133,9 @@ func (p *Prover) find(place, size formulae.Term) logic.Line {
 func (p *Prover) startingAt(place formulae.Term) (logic.Line, *formulae.Formula) {
 	c := p.c
 	lines := c.Lines()
-	lines = lines[max(0, len(lines)-shortScan):]
+	if len(lines) > shortScan {
+		lines = lines[len(lines)-3*latest:]
+	}
 	for i := len(lines) - 1; i >= 0; i-- {
 		if _, start := c.Peek(lines[i]); start.Offset != place.Offset || start.Base != place.Base {
 			continue

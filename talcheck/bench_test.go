@@ -1,6 +1,7 @@
 package talcheck_test
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -43,4 +44,40 @@ proc f forall a:N, n:I.
   requires { rdi[S(a)] * rsi[S(n)] * rdx[int] * array(a, n, int) }
   ensures  { array(a, n, int) }
 ` + strings.Repeat("cmp rdx, rsi\njae .fail\nmov rdx, [rdi+rdx*8]\n", 1000) + "ret\n.fail:\nud2\nend\n"}.test(t)
+}
+
+// A long block forgets the values that nothing holds, and no other.
+func TestLongBlocksKeepTheirValues(t *testing.T) {
+	const start = `machine x86
+proc rest
+    ret
+end
+proc f forall p:N, u:N. requires { rdi[S(p)] * rsi[int] * rdx[S(u)] * p[int] * u[S(0) | S(p)] } ensures { p[int] * u[_] }
+    push rbx
+    push r12
+    push r13
+    mov r12, rdx
+    mov r13, [rdx]
+    mov r13d, 0
+    lea rbx, [rdi+8]
+    call rest
+    xor eax, eax
+    cmp rax, 1
+`
+	const end = `    mov rcx, [r12]
+    jae .done
+    mov qword ptr [rbx%+d], 1 %s
+    test rcx, rcx
+    jz .done
+    mov qword ptr [rcx], 2
+.done:
+    pop r13
+    pop r12
+    pop rbx
+    ret
+end
+`
+	filler := strings.Repeat("    lea rdx, [rax+rax*2+1]\n", 2000)
+	sample{"kept.tal", start + filler + fmt.Sprintf(end, -8, "")}.test(t)
+	sample{"past.tal", start + filler + fmt.Sprintf(end, 0, "; ERROR")}.test(t)
 }

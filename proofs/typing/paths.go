@@ -52,7 +52,7 @@ func (t *Typist) restore(s *snapshot) {
 func (t *Typist) run(at Point) {
 	t.runs++
 	defer func() { t.runs-- }()
-	for !t.Closed() {
+	for first := len(t.values); !t.Closed(); t.sweep(first) { // other paths need the values before first
 		if t.runs == 1 { // no other path waits to go back
 			t.Commit()
 		}

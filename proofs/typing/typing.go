@@ -42,8 +42,9 @@ type Typist struct {
 	}
 
 	// The present block.
-	entry *annotation
-	runs  int // how many of its paths are under way
+	entry      *annotation
+	lastMarked machine.Value // no cell is marked with a later value
+	runs       int           // how many of its paths are under way
 
 	// The whole program.
 	annotations map[*formulae.Formula]*annotation
@@ -102,7 +103,7 @@ func (t *Typist) Main() bool {
 func (t *Typist) start(code *formulae.Formula, at Point, label formulae.Pos) bool {
 	t.values, t.events, t.followed, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], at
 	t.operations, t.unread, t.runs, t.starts = t.operations[:0], t.unread[:0], 0, t.starts+1
-	t.entry = t.annotation(code)
+	t.entry, t.lastMarked = t.annotation(code), 0
 	t.state = state{since: Event{Kind: Annotated, Pos: label}, aside: t.entry.registers, types: &t.entry.types}
 	t.open(t.Enter(t.entry.rest, t.entry.free))
 	t.run(at)

@@ -27,6 +27,7 @@ func (t *Typist) contents(l logic.Line, at formulae.Term) machine.Value {
 func (t *Typist) mark(l logic.Line, v machine.Value) {
 	if t.values[v].cases {
 		t.Hold(l, int32(v))
+		t.lastMarked = max(t.lastMarked, v)
 	}
 }
 

@@ -37,6 +37,35 @@ func (t *Typist) new(v value) machine.Value {
 	return machine.Value(len(t.values) - 1)
 }
 
+// sweep drops the values from first on that no register or flag holds, once there
+// are many. It is called between instructions, when only cells with cases hold others.
+func (t *Typist) sweep(first int) {
+	const many = 1 << 10
+	if first = max(first, int(t.lastMarked)+1); len(t.values)-first < many {
+		return
+	}
+	var kept []value
+	moved := map[machine.Value]machine.Value{}
+	keep := func(v *machine.Value) {
+		if int(*v) < first {
+			return
+		}
+		if moved[*v] == 0 {
+			moved[*v], kept = machine.Value(first+len(kept)), append(kept, t.values[*v])
+		}
+		*v = moved[*v]
+	}
+	for r := range t.registers {
+		keep(&t.registers[r])
+	}
+	for i := range t.flags {
+		keep(&t.flags[i].A)
+		keep(&t.flags[i].B)
+		keep(&t.flags[i].Result)
+	}
+	t.values = append(t.values[:first], kept...)
+}
+
 func (t *Typist) exactly(term formulae.Term) machine.Value {
 	return t.new(value{term: term, exact: true})
 }
