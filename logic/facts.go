@@ -14,6 +14,7 @@ type theta struct {
 	solution     map[*formulae.Var]formulae.Term
 	facts        []Fact
 	ofPlaces     []Fact // those of facts that mention a place
+	filed        factIndex
 	stated       []Statement
 	inequalities []inequality    // those of facts that relate variables
 	ofGiven      []variable      // by position in given, as far as needed
@@ -50,6 +51,7 @@ func (t *theta) undoTheta(m thetaMark) {
 	for _, old := range slices.Backward(t.narrowed[m.narrowed:]) {
 		*t.variable(old.Var) = old
 	}
+	t.filed.count = min(t.filed.count, int(m.facts))
 	t.inequalities, t.narrowed = t.inequalities[:m.inequalities], t.narrowed[:m.narrowed]
 	t.fresh, t.solved, t.facts = t.fresh[:m.fresh], t.solved[:m.solved], t.facts[:m.facts]
 	t.ofPlaces, t.stated, t.touched = t.ofPlaces[:m.ofPlaces], t.stated[:m.stated], t.touched[:m.touched]
@@ -175,16 +177,17 @@ func (c *Context) solve(a, b formulae.Term) bool {
 }
 
 // solveFirst reports whether a's head is the one to solve for: a place before
-// a name, never a constant, and else the newer, so that given names survive.
+// a name, never a constant, and else the newer, so that given names survive and
+// solutions form no long chains.
 func (c *Context) solveFirst(a, b formulae.Term) bool {
-	rank := func(v *formulae.Var) (rank int64) {
+	rank := func(v *formulae.Var) int64 {
 		if v == nil || v.Constant {
 			return -1
 		}
 		if c.Fresh(int(v.Index)) == v {
-			rank = 1 + int64(v.Index)
+			return int64(v.Kind)<<33 + 1<<32 + int64(v.Index)
 		}
-		return int64(v.Kind)<<32 + rank
+		return int64(v.Kind)<<33 + 1 + int64(formulae.IndexOf(c.given, v))
 	}
 	return rank(a.Head()) > rank(b.Head())
 }
@@ -252,6 +255,9 @@ func (c *Context) Plainly(f Fact) bool {
 func (c *Context) decide(f Fact) (holds, plain bool) {
 	if holds, plain = c.evaluate(f); plain {
 		return holds, true
+	}
+	if len(c.facts) > maxFacts && c.recalls(f) {
+		return true, true
 	}
 	implies, facts := func(known Fact) bool { return c.implies(known, f) }, [2][]Fact{c.ofPlaces}
 	if f.arithmetical() {

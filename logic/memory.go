@@ -23,6 +23,7 @@ func NewMemory(dialect *formulae.Dialect) Memory { return Memory{newContext(dial
 func (m Memory) Enter(precondition *formulae.Formula, free []*formulae.Var) Line {
 	m.Commit()
 	clear(m.unfoldings)
+	m.filed = factIndex{}
 	m.Undo(Mark{state: state{program: true}, bunch: bunchMark{lines: 1}})
 	m.given, m.ofGiven = free, m.ofGiven[:0]
 	if precondition.Op == formulae.OpExists {

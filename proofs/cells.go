@@ -12,7 +12,10 @@ import (
 func (m *match) advanceRun(n int32) outcome {
 	f, place := m.nodes[n].formula, m.resolve(m.nodes[n].place)
 	if m.isOpen(place) {
-		return waiting
+		if end, forced := m.afterCell(n); !forced || !end.Parent().Equal(place.Parent()) || m.unify(place, end) != done {
+			return waiting
+		}
+		place = m.resolve(place)
 	}
 	switch l, have := m.startingAt(place); {
 	case l == 0:
@@ -65,6 +68,18 @@ func (m *match) advanceRun(n int32) outcome {
 		}
 	}
 	return m.take(n, byPieces, lines...)
+}
+
+// afterCell returns the end of the cell that the goal puts just before a node, if both are cells.
+func (m *match) afterCell(n int32) (end formulae.Term, ok bool) {
+	node := &m.nodes[n]
+	if node.parent < 0 || m.nodes[node.parent].formula.Op != formulae.OpAdjacent || m.nodes[node.parent].child == n {
+		return end, false
+	}
+	if before := &m.nodes[n-1]; before.way != undecided && before.formula.IsCell() && node.formula.IsCell() {
+		return m.resolve(before.place).Plus(m.c.Dialect.Width(before.formula)), before.to > before.from
+	}
+	return end, false
 }
 
 // advanceCell matches a type against the line at its place. Whatever needs a

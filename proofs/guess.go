@@ -55,6 +55,9 @@ func (m *match) guess(pending []int32, then func() bool) bool {
 		}
 	}
 	here := fork{m, pending, then}
+	if len(pending) > manyPending && !m.triedNamesakes && m.guessNamesakes(here) {
+		return true
+	}
 	switch first {
 	case pickArm, pickLine:
 		return m.guessLine(n, here) || m.guessRule(n, here)
@@ -82,6 +85,28 @@ type fork struct {
 // attempt makes a choice and goes on with the match, or else undoes it.
 func (here fork) attempt(choose func() outcome) bool {
 	return here.m.attempt(here.pending, here.then, choose)
+}
+
+// manyPending is more nodes than are quick to guess one by one.
+const manyPending = 32
+
+// guessNamesakes gives every unknown the block's own variable of that name, all at once.
+func (m *match) guessNamesakes(here fork) bool {
+	m.triedNamesakes = true
+	given := map[string]*formulae.Var{}
+	for _, v := range m.c.Given() {
+		given[v.Name] = v
+	}
+	why, before := m.Mismatch, len(m.bindings)
+	defer func() { m.Mismatch = why }()
+	return here.attempt(func() outcome {
+		for i := range m.values {
+			if u := &m.values[i]; !u.known && u.Kind.IsTerm() && given[u.Name] != nil && given[u.Name].Kind == u.Kind {
+				m.bind(u.number, given[u.Name].Arg())
+			}
+		}
+		return verdict(len(m.bindings) > before)
+	})
 }
 
 // guessLine tries each line that is like a node.

@@ -55,7 +55,9 @@ func (t *Typist) arrive(block int) {
 		}
 		return
 	}
-	if t.at.Pos > b.Pos && slices.Contains(t.followed, block) { // every loop jumps backwards
+	if i := &t.reached[block].followed; int(*i) >= len(t.followed) || t.followed[*i] != block {
+		*i = int32(len(t.followed))
+	} else if t.at.Pos > b.Pos { // every loop jumps backwards
 		t.fail(Fault{Kind: Loop, Block: block})
 	}
 	t.followed, t.next = append(t.followed, block), t.point(block, 0)

@@ -76,7 +76,10 @@ func (t *Typist) run(at Point) {
 }
 
 // A reach says how many instructions of a block have been typed, since which start.
-type reach struct{ start, instructions int32 }
+type reach struct {
+	start, instructions int32
+	followed            int32 // where the path first followed its label, if it has
+}
 
 // earn pays for a step, out of the allowance if it is the first at its point.
 func (t *Typist) earn(at Point) {
