@@ -58,12 +58,13 @@ func (p *Program) Annotate(ctx context.Context, options Options) (*Program, []di
 	code.Blocks = slices.Clone(code.Blocks)
 	annotated, units := &Program{&code, p.Source}, infer.Units(p.Program)
 
-	const batch = 32 // units that a worker takes at once
+	const worthAWorker, instructionsPerUnit = 1000, 30 // the second is what starting one costs
+	workers := make([]*checker, max(1, min(runtime.GOMAXPROCS(0), len(units), (p.Instructions()+instructionsPerUnit*len(units))/worthAWorker)))
+	batch := max(1, min(32, len(units)/(16*len(workers)))) // units that a worker takes at once
 	var next atomic.Int64
-	workers := make([]*checker, min(runtime.GOMAXPROCS(0), len(units)/batch+1))
 	work := func(c *checker) {
 		for ctx.Err() == nil {
-			first := int(next.Add(batch)) - batch
+			first := int(next.Add(int64(batch))) - batch
 			if first >= len(units) {
 				return
 			}

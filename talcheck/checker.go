@@ -151,7 +151,9 @@ func (c *checker) visit(at typing.Point) bool {
 	if !c.entered {
 		c.entered = true
 		if annotation := c.Blocks[c.block].Type; !c.isInferred(c.block) && !c.satisfiable[annotation] {
+			fuel := c.typist.Fuel // which block comes first depends on scheduling, so it pays nothing
 			c.typist.Inspect(func() { c.satisfiable[annotation] = !c.prover.Contradictory() })
+			c.typist.Fuel = fuel
 		}
 	}
 	return c.fault == nil || at.Pos < c.fault.Pos
