@@ -6,28 +6,8 @@ import (
 	"testing"
 
 	"github.com/talcheck/tal/semantics/interp"
-	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/semantics/machine/machinetest"
 )
-
-// program reads instructions joined by ";". A lone "L:" starts the second block.
-func program(t *testing.T, source string) *machine.Program {
-	t.Helper()
-	p := &machine.Program{Set: Set}
-	for _, block := range strings.Split(source, "; L:") {
-		var code []machine.Instruction
-		for _, text := range strings.Split(block, ";") {
-			var in machine.Instruction
-			if label, err := parse(strings.TrimSpace(text), &in); err != nil {
-				t.Fatalf("%s: %s", text, err.Message)
-			} else if label != "" {
-				in.Immediate = 1
-			}
-			code = append(code, in)
-		}
-		p.Blocks = append(p.Blocks, machine.Block{Code: code, RunsOn: len(p.Blocks) == 0})
-	}
-	return p
-}
 
 func TestInstructions(t *testing.T) {
 	for _, test := range [][2]string{
@@ -90,7 +70,7 @@ func TestInstructions(t *testing.T) {
 		{"immed1 L; call acc1; halt; L: immed1 2; ret", "2"},
 		{"immed1 1; push; ret", "stuck at 3"},
 	} {
-		outcome := interp.Run(t.Context(), program(t, test[0]), interp.Options{})
+		outcome := interp.Run(t.Context(), machinetest.Program(t, Set, test[0]), interp.Options{})
 		got := fmt.Sprint(outcome.Status, " at ", outcome.Steps)
 		if outcome.Status == interp.Halted {
 			got = fmt.Sprint(outcome.Result)
@@ -103,7 +83,7 @@ func TestInstructions(t *testing.T) {
 
 // A long run reuses the memory of ended regions, but not what is still pointed at.
 func TestDanglingPointerOutlivesSweeps(t *testing.T) {
-	p := program(t, "letRgnInf; push; alloc 1; swap; pop; endRgnInf; swap; push; immed1 100000; push"+
+	p := machinetest.Program(t, Set, "letRgnInf; push; alloc 1; swap; pop; endRgnInf; swap; push; immed1 100000; push"+
 		"; L: letRgnInf; endRgnInf; pop; immed2 1; sub; push; immed2 0; eq; bz L; selectStack 1; select 0")
 	end := interp.Run(t.Context(), p, interp.Options{Memory: 20 << 20})
 	if end.Status != interp.Stuck || !strings.Contains(end.Reason, "reads r1.a1, but region r1 was ended") {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/semantics/machine/machinetest"
 )
 
 // spellings pairs what people write with what Format writes.
@@ -29,30 +30,15 @@ var spellings = [][2]string{
 
 func TestSpellings(t *testing.T) {
 	for _, pair := range spellings {
-		if got := roundTrip(t, pair[0]); got != pair[1] {
+		if got := machinetest.RoundTrip(t, Set, pair[0]); got != pair[1] {
 			t.Errorf("%q is read as %q, want %q", pair[0], got, pair[1])
 		}
 	}
 }
 
-// roundTrip returns the formatted instruction, having checked that it reads back the same.
-func roundTrip(t *testing.T, text string) string {
-	t.Helper()
-	var in, again machine.Instruction
-	label, err := parse(text, &in)
-	if err != nil {
-		t.Fatalf("%q: %s", text, err.Message)
-	}
-	formatted := format(&in, label)
-	if labelAgain, err := parse(formatted, &again); err != nil || labelAgain != label || again != in {
-		t.Fatalf("%q is written %q, which reads back as %+v with label %q and error %v", text, formatted, again, labelAgain, err)
-	}
-	return formatted
-}
-
 func TestFormsRoundTrip(t *testing.T) {
 	for _, text := range Forms() {
-		if got := roundTrip(t, text); got != text {
+		if got := machinetest.RoundTrip(t, Set, text); got != text {
 			t.Errorf("%q is written %q", text, got)
 		}
 	}
@@ -97,7 +83,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := parse(text, new(machine.Instruction)); err == nil {
-			roundTrip(t, text)
+			machinetest.RoundTrip(t, Set, text)
 		} else if err.Offset < 0 || err.Offset > len(text) || err.Message == "" {
 			t.Errorf("%q gives %+v", text, err)
 		}

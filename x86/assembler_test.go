@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/semantics/machine/machinetest"
 )
 
 // needTools skips a test unless the programs are there to make amd64 ELF files.
@@ -64,7 +65,7 @@ func TestAssemblerAgrees(t *testing.T) {
 	}
 	formatted := make([]string, len(written))
 	for i, text := range written {
-		formatted[i] = roundTrip(t, text)
+		formatted[i] = machinetest.RoundTrip(t, Set, text)
 	}
 	want, got := assemble(t, written), assemble(t, formatted)
 	for i := range written {

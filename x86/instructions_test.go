@@ -3,32 +3,12 @@ package x86
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/talcheck/tal/semantics/interp"
 	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/semantics/machine/machinetest"
 )
-
-// program reads instructions joined by ";". A lone "L:" starts the second block.
-func program(t *testing.T, source string) *machine.Program {
-	t.Helper()
-	p := &machine.Program{Set: Set}
-	for _, block := range strings.Split(source, "; L:") {
-		var code []machine.Instruction
-		for _, text := range strings.Split(block, ";") {
-			var in machine.Instruction
-			if label, err := parse(strings.TrimSpace(text), &in); err != nil {
-				t.Fatalf("%s: %s", text, err.Message)
-			} else if label != "" {
-				in.Immediate = 1
-			}
-			code = append(code, in)
-		}
-		p.Blocks = append(p.Blocks, machine.Block{Code: code, RunsOn: len(p.Blocks) == 0})
-	}
-	return p
-}
 
 // The processor judges integers. These are about junk, pointers and labels,
 // which it cannot tell from them. Every register but rsp starts as junk.
@@ -76,7 +56,7 @@ func TestJunkPointersAndLabels(t *testing.T) {
 		{"xor eax, eax; mov cl, 1; rol eax, cl; jz L; L: ret", "0"},
 		{"mov eax, 6; mov ecx, 2; div ecx", "stuck at 3"},
 	} {
-		outcome := interp.Run(t.Context(), program(t, test[0]), interp.Options{})
+		outcome := interp.Run(t.Context(), machinetest.Program(t, Set, test[0]), interp.Options{})
 		got := outcome.Status.String()
 		switch outcome.Status {
 		case interp.Halted:
@@ -109,7 +89,7 @@ func TestConditionsAreDirectComparisons(t *testing.T) {
 		"cmp rax, rcx": all, "sub eax, 1": all, "test rax, rax": all, "and al, 1": all, "dec rcx": signed,
 	} {
 		for _, condition := range conditions {
-			p := program(t, producer+"; set"+condition+" dl")
+			p := machinetest.Program(t, Set, producer+"; set"+condition+" dl")
 			m, watched := interp.Start(p, interp.Options{}), spy{}
 			m.Step()
 			m.Do(func(primitives machine.Machine) {

@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/talcheck/tal/semantics/machine"
+	"github.com/talcheck/tal/semantics/machine/machinetest"
 )
 
 // spellings pairs what people write with what Format writes.
@@ -65,32 +64,16 @@ var ownSpellings = [][2]string{
 
 func TestSpellings(t *testing.T) {
 	for _, pair := range slices.Concat(spellings, ownSpellings) {
-		if got := roundTrip(t, pair[0]); got != pair[1] {
+		if got := machinetest.RoundTrip(t, Set, pair[0]); got != pair[1] {
 			t.Errorf("%q is read as %q, want %q", pair[0], got, pair[1])
 		}
 	}
 }
 
-// roundTrip returns the formatted instruction, having checked that it reads back the same.
-func roundTrip(t *testing.T, text string) string {
-	t.Helper()
-	var in, again machine.Instruction
-	label, err := parse(text, &in)
-	if err != nil {
-		t.Fatalf("%q: %s", text, err.Message)
-	}
-	formatted := format(&in, label)
-	labelAgain, err := parse(formatted, &again)
-	if err != nil || labelAgain != label || again != in {
-		t.Fatalf("%q is written %q, which reads back with label %q and error %v\n%s", text, formatted, labelAgain, err, cmp.Diff(in, again))
-	}
-	return formatted
-}
-
 func TestFormsCoverEveryOpcodeAndRoundTrip(t *testing.T) {
 	covered := map[machine.Opcode]bool{machine.OpHint: true}
 	for _, text := range Forms() {
-		roundTrip(t, text)
+		machinetest.RoundTrip(t, Set, text)
 		var in machine.Instruction
 		parse(text, &in)
 		covered[in.Opcode] = true
@@ -216,7 +199,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if _, err := parse(text, new(machine.Instruction)); err == nil {
-			roundTrip(t, text)
+			machinetest.RoundTrip(t, Set, text)
 		} else if err.Offset < 0 || err.Offset > len(text) || err.Message == "" {
 			t.Errorf("%q gives %+v", text, err)
 		}

@@ -100,6 +100,12 @@ func calleeOf(set *machine.InstructionSet, precondition *formulae.Formula) *call
 	if frames != 1 || slices.ContainsFunc(s.vars, func(v *formulae.Var) bool { return v.Kind == formulae.KindFormula }) {
 		return nil
 	}
+	if slices.ContainsFunc(s.gives, func(part *formulae.Formula) bool {
+		r, _, ok := registerCell(part)
+		return ok && (r == set.StackPointer || target.saved.has(r))
+	}) {
+		return nil // it gives a register twice, and so never returns
+	}
 	s.gives = slices.DeleteFunc(s.gives, func(part *formulae.Formula) bool {
 		r, typ, blank := registerCell(part)
 		if blank = blank && typ.Op == formulae.OpAny; blank {

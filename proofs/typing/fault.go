@@ -79,6 +79,9 @@ const (
 func (t *Typist) describe(handle machine.Value) Description {
 	v := &t.values[handle]
 	d := Description{Type: t.typeOf(handle), Junk: v.junk, Origin: v.origin, Cause: v.cause, Source: v.source}
+	if from := v.source.Head(); from != nil && from.Register != 0 && t.since.Kind == Returned && v.origin < t.since.Pos {
+		d.Source = null // a call has since kept the value, but not that register
+	}
 	for r, register := range t.Dialect.Registers {
 		if t.registers[r] == handle && (d.Register == nil || t.read == machine.Register(r)) {
 			d.Register = register

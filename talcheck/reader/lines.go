@@ -229,6 +229,9 @@ func (l layout) extent(text string, start int) span {
 			depth++
 		case ')', ']', '}':
 			if depth--; l == toBrace && depth <= 0 {
+				for next := skipBlanks(text, i+1); next < len(text) && (text[next] == ')' || text[next] == ']'); next = skipBlanks(text, next+1) {
+					i = next // a stray bracket is the annotation's fault, and starts no instruction
+				}
 				return between(start, i+1)
 			}
 		case '"':

@@ -203,6 +203,7 @@ func TestErrors(t *testing.T) {
 		`machine minikam
 		pop ; E111
 		pop
+		stray: { top * (}) ; E102
 		def bad = ( ; E102 never closed
 		def user = bad * top
 		def region(r:N) = emp ; E106 different
