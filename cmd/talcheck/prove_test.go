@@ -20,7 +20,7 @@ func TestProve(t *testing.T) {
 		first, within  string
 	}{
 		{"", "f:F, g:F, h:F || (f * g) :: h |- top", 0, "valid\n", "(f @ root, g @ root); h @ root ⊢ ⊤ @ root"},
-		{"", "x:N, y:N || x[int] :: y[int] |- [y == x+1] * top", 0, "valid\n", "[x == y-1] ‖ int @ y-1; int @ y ⊢"},
+		{"", "x:N, y:N || x[int] :: y[int] |- [y == x+1] * top", 0, "valid\n", "[y == x+1] ‖ int @ x; int @ x+1 ⊢"},
 		{"", "i:I || a[S(i)] |- a[bool]", 1, "invalid\ni = ", "\na  "},
 		{"--budget 3", "a[int] * b[int] |- b[int] * a[int]", 3, "unknown\n", "budget of 3 steps"},
 		{"", "a[int] |- a[int] -", 2, "sequent:1:19: error[E102]", "^"},
