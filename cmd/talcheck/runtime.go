@@ -1,14 +1,19 @@
 package main
 
 import (
+	"os"
 	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 	"time"
 )
 
 // tuneRuntime suits Go's runtime to a process that checks some files and ends.
 func tuneRuntime() {
 	growStack(0)
-	time.AfterFunc(10*time.Millisecond, holdBallast) // a short run is over by then
+	if os.Getenv("GOGC") == "" {
+		time.AfterFunc(10*time.Millisecond, paceCollector) // a short run is over by then
+	}
 }
 
 // growStack, given 0, only makes room for its frame. The stack would otherwise double
@@ -24,9 +29,14 @@ func growStack(i int) byte {
 	return frame[i]
 }
 
-// holdBallast spares a small heap from being collected again and again. The ballast
-// is never touched, so it takes no memory.
-func holdBallast() {
-	defer runtime.KeepAlive(make([]byte, 48<<20))
-	select {}
+// paceCollector lets the heap grow by as much as a collection has to scan, and at least
+// by 48 MB. By default a small heap is collected again and again, and a large one
+// may double although most of it, the text and the instructions, has no pointers.
+func paceCollector() {
+	const leastGrowth, leastHeap = 48 << 20, 4 << 20
+	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	metrics.Read(heap)
+	live, scanned := heap[0].Value.Uint64(), heap[1].Value.Uint64()
+	debug.SetGCPercent(int(100 * max(leastGrowth, min(scanned, live)) / max(live, leastHeap)))
+	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{}) // after the next collection
 }
