@@ -82,12 +82,19 @@ func (p *Prover) lookup(head *formulae.Var, wanted func(logic.Line) bool, keys f
 			return l
 		}
 	}
-	p.c.Spend(older / 8)
+	p.payToScan()
 	l := search(lines[:older])
 	if l != 0 && p.index.lines[p.keyOfLine(l)] != l { // so others will have changed too
 		p.index.filed = 0
 	}
 	return l
+}
+
+// payToScan pays for a look at every line. That costs more once they outgrow the processor's cache.
+func (p *Prover) payToScan() {
+	const cached = 1 << 14
+	lines := len(p.c.Lines())
+	p.c.Spend(lines/8 + max(0, lines-cached)/2)
 }
 
 // file brings the index up to date on new lines.
@@ -208,7 +215,7 @@ func (p *Prover) near(place formulae.Term) []logic.Line {
 
 // filter returns the free lines that wanted accepts, the oldest first.
 func (p *Prover) filter(wanted func(logic.Line) bool) (lines []logic.Line) {
-	p.c.Spend(len(p.c.Lines()) / 8)
+	p.payToScan()
 	for _, l := range p.c.Lines() {
 		if p.free(l) && wanted(l) {
 			lines = append(lines, l)
