@@ -86,7 +86,9 @@ func translate(pkg *assembled, f *listing.Function, a assumptions) *translation 
 		}
 	}
 	for _, o := range t.objects {
-		t.Set.LowNames = append(t.Set.LowNames, o.base)
+		if t.Set.LowNames = append(t.Set.LowNames, o.base); o.kind == ofPointer && !a.notNil[o.name] {
+			t.Set.NullableNames = append(t.Set.NullableNames, o.base)
+		}
 		if r, ok := a.residues[o.name]; ok && o.kind < ofStatic {
 			t.facts = append(t.facts, formulae.Aligned(o.base.Term().Plus(-r.value), r.modulus))
 		}

@@ -68,12 +68,18 @@ func (t *Typist) inNullPage(f *Fault) bool {
 // nearLowName reports whether two places along one name lie so near to its low
 // address that neither wraps, as op sees them. They are then in the order of their offsets.
 func (t *Typist) nearLowName(op machine.Op, x, y formulae.Term) bool {
-	least, most := formulae.Number(-1<<60), formulae.Number(1<<60)
-	if op == machine.Below || op == machine.BelowEqual {
-		least = formulae.Term{}
+	set, name := t.Program.Set, x.Head()
+	from := func(least int64) bool {
+		near := func(p formulae.Term) bool {
+			return t.AtMost(formulae.Number(least), p.Displacement()) && t.AtMost(p.Displacement(), formulae.Number(1<<60))
+		}
+		return near(x) && near(y)
 	}
-	near := func(p formulae.Term) bool {
-		return t.AtMost(least, p.Displacement()) && t.AtMost(p.Displacement(), most)
+	switch {
+	case !slices.Contains(set.LowNames, name):
+		return false
+	case op != machine.Below && op != machine.BelowEqual:
+		return from(-1 << 60)
 	}
-	return slices.Contains(t.Program.Set.LowNames, x.Head()) && near(x) && near(y)
+	return from(0) || !slices.Contains(set.NullableNames, name) && from(-pageSize) && t.owns(name.Term(), formulae.Number(1))
 }

@@ -32,8 +32,9 @@ type InstructionSet struct {
 	NullPlaces bool
 	// NullPage is the address below which an access is a safe abort.
 	NullPage int64
-	// LowNames are known to have addresses in [0, 2^57).
-	LowNames []*formulae.Var
+	// LowNames are known to have addresses in [0, 2^57). One that has a cell lies
+	// above the first page, unless it is among NullableNames.
+	LowNames, NullableNames []*formulae.Var
 }
 
 // A Convention is a calling convention that keeps return addresses on the stack.

@@ -90,6 +90,17 @@ one:
 done:
 	RET
 
+TEXT ·UnsignedLimit(SB), NOSPLIT, $0-24
+	MOVQ b_base+0(FP), SI; MOVQ b_len+8(FP), CX
+	JCXZQ done // BUG: NOP
+	LEAQ -8(SI)(CX*1), DX
+loop:
+	CMPQ SI, DX; JA done
+	MOVQ (SI), AX // HERE
+	ADDQ $8, SI; JMP loop
+done:
+	RET
+
 TEXT ·Reverse(SB), NOSPLIT, $0-24
 	MOVQ b_base+0(FP), SI; MOVQ b_len+8(FP), CX
 	LEAQ -1(SI)(CX*1), DI // BUG: LEAQ (SI)(CX*1), DI

@@ -52,6 +52,7 @@ func UpToZero(x []uint64) uint64
 func UpToZeroVectors(b []byte)
 func EndPointer(x []uint16)
 func EndLessVector(b []byte)
+func UnsignedLimit(b []byte)
 func Reverse(b []byte)
 func ReverseWords(x []uint64)
 func Neighbours(x []int64) bool

@@ -89,3 +89,6 @@ func Key(key []uint64)
 
 // Direction returns with the direction flag set.
 func Direction()
+
+// BelowNil takes p-8 to be below p, which it is not if p is nil.
+func BelowNil(p *[8]byte)

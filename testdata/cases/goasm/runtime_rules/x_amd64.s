@@ -173,3 +173,9 @@ done:
 TEXT ·Direction(SB), NOSPLIT, $0
 	STD
 	RET // FAULT E809
+
+TEXT ·BelowNil(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), SI; LEAQ -8(SI), DI; CMPQ DI, SI; JB done
+	MOVQ $0, (AX) // FAULT E804
+done:
+	RET
