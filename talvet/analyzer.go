@@ -4,6 +4,8 @@ import (
 	"context"
 	"go/token"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -17,8 +19,21 @@ var Analyzer = &analysis.Analyzer{
 	Run:  analyze,
 }
 
+// folder returns that of a package's source. Cgo's output lies elsewhere, and points back by //line.
+func folder(pass *analysis.Pass) string {
+	for _, file := range pass.Files {
+		if strings.HasSuffix(pass.Fset.File(file.Package).Name(), ".cgo1.go") {
+			return filepath.Dir(pass.Fset.Position(file.Package).Filename)
+		}
+	}
+	return filepath.Dir(pass.Fset.File(pass.Files[0].Package).Name())
+}
+
 func analyze(pass *analysis.Pass) (any, error) {
-	reports, err := Check(context.Background(), &Package{pass.Fset, pass.Files, pass.Pkg, pass.OtherFiles}, Options{})
+	if len(pass.Files) == 0 {
+		return nil, nil
+	}
+	reports, err := Check(context.Background(), &Package{folder(pass), pass.Fset, pass.Files, pass.Pkg, pass.OtherFiles}, Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -74,7 +74,10 @@ func (t *translation) call(depth int64) {
 	if slices.ContainsFunc(t.cells, func(c cell) bool { return c.constant }) {
 		t.unsupported(", a call that may change the pointers and lengths behind an argument")
 	}
-	if t.function.Frame > 0 && !t.function.MapsLocals {
+	if slices.ContainsFunc(t.inlined, func(f *listing.Function) bool { return f.OwnMaps }) {
+		t.unsupported(", a call during which the collector reads the function's own map of pointers")
+	}
+	if t.function.Frame > 0 && !t.function.NoLocalPointers {
 		t.assert(formulae.False, duty{diag.BadResult, "the collector has no map of the frame during this call; add NO_LOCAL_POINTERS", machine.NoRegister})
 	}
 	params, size := layOut(d.signature.Params(), "", 0)
@@ -164,7 +167,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 					unchanged = append(unchanged, formulae.In(cell.at, cell.typ))
 				}
 			}
-			if hasPointers(l.typ) && len(unchanged) == before {
+			if hasPointers(l.typ) && (len(unchanged) == before || t.noEscape) { // Go may keep it
 				t.unsupported(", which passes on " + l.name)
 			}
 		}

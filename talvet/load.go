@@ -25,7 +25,9 @@ func Load(ctx context.Context, dir string, patterns ...string) ([]*Package, erro
 		if len(p.Errors) > 0 {
 			faults = append(faults, p.Errors[0])
 		}
-		all = append(all, &Package{p.Fset, p.Syntax, p.Types, p.OtherFiles})
+		if p.Dir != "" && p.Types != nil {
+			all = append(all, &Package{p.Dir, p.Fset, p.Syntax, p.Types, p.OtherFiles})
+		}
 	}
 	return all, errors.Join(faults...)
 }

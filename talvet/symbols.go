@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -91,9 +92,9 @@ func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Tool
 	if len(paths) == 0 {
 		return nil
 	}
-	others, _ := Load(ctx, p.dir(), slices.Sorted(maps.Keys(paths))...)
+	others, _ := Load(ctx, p.Dir, slices.Sorted(maps.Keys(paths))...)
 	for _, other := range others {
-		if object, err := toolchain.Assemble(ctx, other.Types, other.assembly()); err == nil {
+		if object, err := toolchain.Assemble(ctx, other.Types, slices.DeleteFunc(other.assembly(), isConstrained)); err == nil {
 			functions = append(functions, object.Functions...)
 			for symbol, data := range object.Data {
 				p.Define(symbol, *data)
@@ -101,6 +102,12 @@ func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Tool
 		}
 	}
 	return functions
+}
+
+// isConstrained reports whether build tags, which go vet does not pass on, may leave a file out.
+func isConstrained(file string) bool {
+	text, err := os.ReadFile(file)
+	return err != nil || strings.Contains(string(text), "go:build") || strings.Contains(string(text), "+build")
 }
 
 // link files functions by symbol. The listing does not tell a call of f<> from one of f,

@@ -6,6 +6,7 @@ package talvet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -23,13 +24,12 @@ import (
 
 // A Package is a type-checked Go package.
 type Package struct {
+	Dir        string
 	Fset       *token.FileSet
 	Files      []*ast.File
 	Types      *types.Package
 	OtherFiles []string // among which is its assembly
 }
-
-func (p *Package) dir() string { return filepath.Dir(p.Fset.File(p.Files[0].Pos()).Name()) }
 
 // assembly returns the names of the package's .s files.
 func (p *Package) assembly() []string {
@@ -112,16 +112,13 @@ const directive = "//tal:requires"
 // Check reports on each assembly function and each .tal file of a package, in
 // the order of the source. The error is about the tools or the files.
 func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error) {
-	if len(pkg.Files) == 0 {
-		return nil, nil
-	}
-	typed, err := checkTyped(ctx, pkg.dir())
-	if err != nil || len(pkg.assembly()) == 0 {
-		return typed, err
+	typed, unread := checkTyped(ctx, pkg.Dir)
+	if len(pkg.assembly()) == 0 {
+		return typed, unread
 	}
 	p, err := assemble(ctx, pkg, options)
 	if err != nil {
-		return nil, err
+		return typed, errors.Join(unread, err)
 	}
 	functions := p.entries()
 	reports := make([]Report, len(functions))
@@ -136,7 +133,7 @@ func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error)
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return append(reports, typed...), nil
+	return append(reports, typed...), unread
 }
 
 func (p *assembled) check(ctx context.Context, f *listing.Function) Report {

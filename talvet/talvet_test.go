@@ -165,10 +165,11 @@ func TestConditions(t *testing.T) {
 
 func TestWitnessSuggestionAndTypedFiles(t *testing.T) {
 	_, reports := checkAll(t, module(t, map[string]string{
-		"m.go":    "package m\nfunc f(b []byte)\nfunc h(p, q *uint16)\n",
-		"m.s":     "TEXT ·f" + loadWord + "TEXT ·g" + loadWord + "TEXT ·h" + loadWord,
-		"bad.tal": "machine x86\nproc f\n    mov rax, [rdi]\n    ret\nend\n",
-		"ok.tal":  "machine x86\nproc f\n    ret\nend\n",
+		"m.go":       "package m\nfunc f(b []byte)\nfunc h(p, q *uint16)\n",
+		"m.s":        "TEXT ·f" + loadWord + "TEXT ·g" + loadWord + "TEXT ·h" + loadWord,
+		"bad.tal":    "machine x86\nproc f\n    mov rax, [rdi]\n    ret\nend\n",
+		".#lock.tal": "an editor's",
+		"ok.tal":     "machine x86\nproc f\n    ret\nend\n",
 	}), Options{})
 	got := texts(reports)
 	want := []string{
@@ -182,15 +183,23 @@ func TestWitnessSuggestionAndTypedFiles(t *testing.T) {
 	}
 }
 
-// A jump into the assembly of another package is followed.
+// A jump into the assembly of another package is followed, unless tags may change it.
 func TestOtherPackage(t *testing.T) {
 	_, reports := checkAll(t, module(t, map[string]string{
-		"m.go":     "package m\nfunc wide(p *uint64)\nfunc narrow(p *uint32)\n",
-		"m.s":      "TEXT ·wide(SB), 4, $0-8\n\tJMP m∕n·F(SB)\nTEXT ·narrow(SB), 4, $0-8\n\tJMP m∕n·F(SB)\n",
-		"n/n.go":   "package n\nfunc F(p *uint64)\n",
-		"n/load.s": "TEXT ·F" + loadWord,
+		"m.go": "package m\nfunc wide(p *uint64)\nfunc narrow(p *uint32)\nfunc tagged(p *uint64)\n",
+		"m.s": "TEXT ·wide(SB), 4, $0-8\n\tJMP m∕n·F(SB)\nTEXT ·narrow(SB), 4, $0-8\n\tJMP m∕n·F(SB)\n" +
+			"TEXT ·tagged(SB), 4, $0-8\n\tJMP m∕n·G(SB)\n",
+		"n/slow.s":       "//go:build !fast\n\nTEXT ·G" + loadWord,
+		"only/a_test.go": "package only\n",
+		"only/a.s":       "TEXT ·H" + loadWord,
+		"n/n.go":         "package n\nfunc F(p *uint64)\nfunc G(p *uint64)\n",
+		"n/load.s":       "TEXT ·F" + loadWord,
 	}), Options{Quick: true})
-	want := []string{"load.s:3: narrow: not proved [E801]: MOVQ reads 8 bytes that may end past p: cannot show 8 <= 4"}
+	want := []string{
+		"load.s:3: narrow: not proved [E801]: MOVQ reads 8 bytes that may end past p: cannot show 8 <= 4",
+		"m.s:6: tagged: unsupported [E809]: JMP m/n.G(SB), a jump to unknown code",
+		"a.s:1: H: unsupported [E809]: a function with no Go declaration in this package",
+	}
 	if diff := cmp.Diff(want, texts(reports)); diff != "" {
 		t.Error(diff)
 	}

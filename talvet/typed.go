@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -17,7 +18,7 @@ func checkTyped(ctx context.Context, dir string) (reports []Report, err error) {
 		return nil, err
 	}
 	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".tal" || entry.IsDir() {
+		if filepath.Ext(entry.Name()) != ".tal" || entry.IsDir() || strings.ContainsAny(entry.Name()[:1], "._") { // as the go command has it
 			continue
 		}
 		name := filepath.Join(dir, entry.Name())

@@ -6,6 +6,7 @@ package main
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +47,13 @@ type flags struct {
 func main() {
 	debug.SetGCPercent(400) // a proof keeps little and allocates much
 	args := os.Args[1:]
-	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-V=full" || arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
+	if slices.Contains(args, "-V=full") {
+		// A new identity keeps go vet from its cache, which is silent about a package that
+		// it first met as a dependency, and misses changes to .tal files and headers.
+		fmt.Println("talvet version devel buildID=" + rand.Text())
+		return
+	}
+	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
 		unitchecker.Main(talvet.Analyzer)
 	}
 	for i, arg := range args {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"go/constant"
 	"go/types"
@@ -15,16 +16,18 @@ import (
 )
 
 // A Toolchain is the installed Go, and what it builds for.
-type Toolchain struct{ GOROOT, GOTOOLDIR, GOOS, GOARCH, GOAMD64 string }
+type Toolchain struct{ GOROOT, GOTOOLDIR, GOOS, GOARCH, GOAMD64, GOFLAGS string }
 
 // FindToolchain asks the go command.
 func FindToolchain(ctx context.Context) (t Toolchain, err error) {
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOROOT", "GOTOOLDIR", "GOOS", "GOARCH", "GOAMD64")
+	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOROOT", "GOTOOLDIR", "GOOS", "GOARCH", "GOAMD64", "GOFLAGS")
 	output, err := cmd.Output()
 	if err != nil {
 		return t, fmt.Errorf("go env: %w", err)
 	}
-	err = json.Unmarshal(output, &t)
+	if err = json.Unmarshal(output, &t); strings.Contains(t.GOFLAGS, "-asmflags") {
+		err = errors.New("GOFLAGS has -asmflags, so the build may not have the code that talvet would read")
+	}
 	return t, err
 }
 

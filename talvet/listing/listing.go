@@ -45,9 +45,10 @@ type Function struct {
 	SavesBP     bool
 	ABIInternal bool
 	NoSplit     bool // whether the linker, and no check in the prologue, finds room on the stack
-	MapsLocals  bool // whether the collector is told what the frame holds
-	Code        []Instruction
-	bytes       []byte
+	// NoLocalPointers tells the collector that the frame holds none, and OwnMaps something else.
+	NoLocalPointers, OwnMaps bool
+	Code                     []Instruction
+	bytes                    []byte
 }
 
 // An Instruction is in Go's spelling and order of operands.
@@ -174,9 +175,16 @@ func (f *Function) add(in Instruction, operands, file string) {
 		if f.SavesBP {
 			f.Frame -= 8
 		}
-	case "FUNCDATA":
-		f.MapsLocals = f.MapsLocals || strings.HasPrefix(operands, "$1,")
-	case "PCDATA", "NOP": // these take no space
+	case "FUNCDATA": // 0 is the map of the arguments, and 1 of the frame
+		switch number, symbol, _ := strings.Cut(operands, ", "); {
+		case number == "$1" && strings.HasPrefix(symbol, "gclocals·"): // a name that only the assembler can spell
+			f.NoLocalPointers = true
+		case number == "$1", number == "$0" && newSymbol(symbol, false, "").Name != f.Name+".args_stackmap(SB)":
+			f.OwnMaps = true
+		}
+	case "PCDATA": // 1 chooses among maps
+		f.OwnMaps = f.OwnMaps || strings.HasPrefix(operands, "$1,") && operands != "$1, $-1"
+	case "NOP": // which takes no space
 	default:
 		for text := range strings.SplitSeq(operands, ", ") {
 			if text != "" {

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
 )
@@ -81,6 +82,9 @@ func decode(bytes []byte) (in Instruction, size int) {
 		return Instruction{Mnemonic: "NOPL"}, decoded.Len
 	}
 	in.Mnemonic = cmp.Or(goSpellings[decoded.Op], decoded.Op.String())
+	if r, _ := decoded.Args[0].(x86asm.Reg); strings.HasSuffix(in.Mnemonic, "2SI") && x86asm.RAX <= r && r <= x86asm.R15 {
+		in.Mnemonic += "Q"
+	}
 	for _, arg := range slices.Backward(decoded.Args[:]) {
 		text := "?"
 		switch arg := arg.(type) {

@@ -92,3 +92,18 @@ func Direction()
 
 // BelowNil takes p-8 to be below p, which it is not if p is nil.
 func BelowNil(p *[8]byte)
+
+// RawConversion converts to 64 bits in bytes that Intel spells as it does the 32-bit form.
+func RawConversion(p *[8]byte)
+
+var kept *int
+
+func keep(p *int) { kept = p }
+
+// Kept hands Go an argument that it has promised will not escape.
+//
+//go:noescape
+func Kept(p *int)
+
+// OwnMap tells the collector that an integer in its frame is a pointer.
+func OwnMap()

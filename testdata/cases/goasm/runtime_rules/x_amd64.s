@@ -179,3 +179,22 @@ TEXT ·BelowNil(SB), NOSPLIT, $0-8
 	MOVQ $0, (AX) // FAULT E804
 done:
 	RET
+
+TEXT ·RawConversion(SB), NOSPLIT, $0-8
+	BYTE $0xC4; BYTE $0xE1; BYTE $0xFB; BYTE $0x2C; BYTE $0xC0 // VCVTTSD2SIQ X0, AX
+	SHRQ $29, AX; MOVQ p+0(FP), BX
+	MOVB (BX)(AX*1), AX // FAULT E801
+	RET
+
+TEXT ·Kept(SB), NOSPLIT, $0-8
+	JMP ·keep(SB) // FAULT E809
+
+DATA onePointer<>(SB)/8, $0x100000001
+DATA onePointer<>+8(SB)/1, $1
+GLOBL onePointer<>(SB), RODATA, $9
+
+TEXT ·OwnMap(SB), 0, $8-0
+	FUNCDATA $FUNCDATA_LocalsPointerMaps, onePointer<>(SB)
+	MOVQ $1, (SP)
+	CALL ·grow(SB) // FAULT E809
+	RET
