@@ -315,6 +315,9 @@ func (c *contract) formula() *formulae.Formula {
 	return formulae.Code(x86.Set.Dialect.Precondition(formulae.Exists(c.vars, formulae.Star(append(parts, c.facts...)...))))
 }
 
+// mayBeNil reports whether an object has bytes that may not be there.
+func (c *contract) mayBeNil(o *object) bool { return o.kind == ofPointer && !c.notNil[o.name] }
+
 // objectAt returns the object that a place lies along, or nil.
 func (c *contract) objectAt(base *formulae.Var) *object {
 	if i := slices.IndexFunc(c.objects, func(o *object) bool { return o.base == base }); i >= 0 {

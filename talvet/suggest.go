@@ -17,8 +17,8 @@ type guess struct {
 }
 
 const (
-	maxGuesses         = 6  // in one suggestion
-	maxSuggestedBlocks = 60 // a function with more takes long to prove, and seldom needs only a condition
+	maxGuesses       = 6      // in one suggestion
+	maxSuggestedSize = 30_000 // in labels times instructions; a larger function takes long to prove, and seldom needs only a condition
 )
 
 // withCounts returns the translation in which each pointer to a number, and each
@@ -49,7 +49,7 @@ func (t *translation) withCounts(requires []string) *translation {
 // Trials choose it: each round adds the guess that best tells the arguments that
 // went out of bounds from those that did not.
 func (t *translation) suggest(ctx context.Context, requires []string) string {
-	if len(t.Blocks) > maxSuggestedBlocks || len(t.integers) > 2*maxRelated {
+	if len(t.Blocks)*len(t.sites) > maxSuggestedSize || len(t.integers) > 2*maxRelated {
 		return ""
 	}
 	if counted := t.withCounts(requires); counted != nil {

@@ -44,27 +44,33 @@ func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, e
 		return nil, err
 	}
 	for _, file := range pkg.Files {
+		rest, end := file.Comments, file.Name.End()
 		for _, decl := range file.Decls {
-			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Type.TypeParams == nil {
-				p.declare(f)
+			var comments []*ast.Comment // as for the compiler, a blank line does not end them
+			for ; len(rest) > 0 && rest[0].Pos() < decl.Pos(); rest = rest[1:] {
+				if file := pkg.Fset.File(end); file.PositionFor(rest[0].Pos(), false).Line > file.PositionFor(end, false).Line {
+					comments = append(comments, rest[0].List...)
+				}
 			}
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Type.TypeParams == nil {
+				p.declare(f, comments)
+			}
+			end = decl.End()
 		}
 	}
 	p.link(append(p.foreignFunctions(ctx, toolchain), p.Functions...))
 	return p, nil
 }
 
-func (p *assembled) declare(f *ast.FuncDecl) {
+func (p *assembled) declare(f *ast.FuncDecl, comments []*ast.Comment) {
 	function, ok := p.Types.Scope().Lookup(f.Name.Name).(*types.Func)
 	if !ok {
 		return
 	}
 	name := p.Types.Path() + "." + f.Name.Name
 	d := &declaration{signature: function.Signature(), inGo: f.Body != nil, pos: f.Pos(), requires: slices.Clone(p.options.Requires[name])}
-	if p.declarations[listing.Symbol{Name: name}] = d; f.Doc == nil {
-		return
-	}
-	for _, comment := range f.Doc.List {
+	p.declarations[listing.Symbol{Name: name}] = d
+	for _, comment := range comments {
 		// gofmt leaves the directive alone, but people may type a space.
 		if text, ok := strings.CutPrefix(strings.Replace(comment.Text, "// tal:", "//tal:", 1), directive); ok {
 			d.requires = append(d.requires, strings.TrimSpace(text))

@@ -86,7 +86,7 @@ func translate(pkg *assembled, f *listing.Function, a assumptions) *translation 
 		}
 	}
 	for _, o := range t.objects {
-		if t.Set.LowNames = append(t.Set.LowNames, o.base); o.kind == ofPointer && !a.notNil[o.name] {
+		if t.Set.LowNames = append(t.Set.LowNames, o.base); t.mayBeNil(o) {
 			t.Set.NullableNames = append(t.Set.NullableNames, o.base)
 		}
 		if r, ok := a.residues[o.name]; ok && o.kind < ofStatic {
@@ -215,7 +215,9 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 		}
 		switch {
 		case in.Prefix == "" && (in.Mnemonic == "STD" || in.Mnemonic == "CLD"):
-			t.downwards = in.Mnemonic == "STD"
+			if t.downwards = in.Mnemonic == "STD"; t.downwards && (len(t.null) > 0 || slices.ContainsFunc(t.objects, t.mayBeNil)) {
+				t.unsupported(", after which a nil pointer would panic with the direction flag set")
+			}
 		case jumps:
 			t.branch(labels[pc])
 		case in.Prefix != "":

@@ -6,7 +6,6 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -47,14 +46,15 @@ type flags struct {
 func main() {
 	debug.SetGCPercent(400) // a proof keeps little and allocates much
 	args := os.Args[1:]
-	if slices.Contains(args, "-V=full") {
-		// A new identity keeps go vet from its cache, which is silent about a package that
-		// it first met as a dependency, and misses changes to .tal files and headers.
-		fmt.Println("talvet version devel buildID=" + rand.Text())
+	if n := len(args); n > 0 && strings.HasSuffix(args[n-1], ".cfg") && slices.Contains(args, "-json") {
+		if err := vet(args[n-1]); err != nil {
+			fmt.Fprintln(os.Stderr, "talvet:", err)
+			os.Exit(diag.Unreadable)
+		}
 		return
 	}
-	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
-		unitchecker.Main(talvet.Analyzer)
+	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-V=full" || arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
+		unitchecker.Main(talvet.Analyzer) // go vet's questions about the tool, and -fix
 	}
 	for i, arg := range args {
 		if name, _, _ := strings.Cut(arg, "="); name == "-requires" { // as go vet spells it

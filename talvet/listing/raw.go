@@ -62,6 +62,8 @@ var goSpellings = map[x86asm.Op]string{
 	x86asm.PMULUDQ: "PMULULQ", x86asm.PMADDWD: "PMADDWL", x86asm.PACKSSDW: "PACKSSLW",
 }
 
+const longest = 15 // bytes of an instruction
+
 // decode reads a NOP, or an instruction with an X or Y register and no prefix but
 // those of SSE or VEX. The size is 0 for any other: x86asm misreads some of them.
 func decode(bytes []byte) (in Instruction, size int) {
@@ -74,8 +76,8 @@ func decode(bytes []byte) (in Instruction, size int) {
 	if vex := bytes[0]&^1 == 0xC4; !vex && (escape < 0 || bytes[escape] != 0x0F) {
 		return in, 0
 	}
-	decoded, err := x86asm.Decode(bytes, 64)
-	if err != nil {
+	decoded, err := x86asm.Decode(append(slices.Clone(bytes[:min(len(bytes), longest)]), make([]byte, longest)...), 64)
+	if err != nil || decoded.Len > len(bytes) { // x86asm does not always notice that bytes are missing
 		return in, 0
 	}
 	if decoded.Op == x86asm.NOP {

@@ -53,9 +53,9 @@ func Truth(b bool)
 //tal:requires len(b) >= 16
 func Skewed(b []byte) *uint64
 
-// Escapes returns what it has promised not to.
-//
 //go:noescape
+
+// Escapes returns what it has promised not to.
 func Escapes(p *[8]byte) *byte
 
 // Blank has two arguments that go vet calls arg1, of which either may be nil.
@@ -107,3 +107,9 @@ func Kept(p *int)
 
 // OwnMap tells the collector that an integer in its frame is a pointer.
 func OwnMap()
+
+// Truncated has raw bytes that take their operand from the next instruction.
+func Truncated()
+
+// NilBackwards may panic while the direction flag is set.
+func NilBackwards(p *[8]byte)

@@ -198,3 +198,15 @@ TEXT ·OwnMap(SB), 0, $8-0
 	MOVQ $1, (SP)
 	CALL ·grow(SB) // FAULT E809
 	RET
+
+TEXT ·Truncated(SB), NOSPLIT, $0
+	LONG $0x3079E2C4 // FAULT E809
+	ADDB AL, BL
+	RET
+
+TEXT ·NilBackwards(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DI
+	STD // FAULT E809
+	STOSB
+	CLD
+	RET
