@@ -68,7 +68,7 @@ func (m Memory) Resume(precondition *formulae.Formula) Line {
 }
 
 // Bound learns what follows from a register's having a singleton type.
-func (m Memory) Bound(singleton *formulae.Formula) { m.held(singleton) }
+func (m Memory) Bound(singleton *formulae.Formula) { m.termOf(singleton) }
 
 // Arena returns the storage of what the rules make. Only once nothing mentions
 // any of that may it be recycled.

@@ -71,7 +71,7 @@ func (c *Context) excludesJunk(cell *formulae.Formula, within []*formulae.Def) b
 func (c *Context) Name(l Line) formulae.Term {
 	f, p := c.get(l).formula, c.get(l).place
 	if f.Op == formulae.OpSingle || f.Op == formulae.OpNarrowIs {
-		return c.held(f)
+		return c.termOf(f)
 	}
 	values := RangeOf(f)
 	require(values.Bounded, "Name: the cell may hold no integer")
@@ -83,8 +83,8 @@ func (c *Context) Name(l Line) formulae.Term {
 	return named.Term
 }
 
-// held returns the term of a singleton that some cell has, and learns that it fits there.
-func (c *Context) held(singleton *formulae.Formula) formulae.Term {
+// termOf returns the term of a singleton that some cell has, and learns that it fits there.
+func (c *Context) termOf(singleton *formulae.Formula) formulae.Term {
 	n, values := c.Normal(singleton.Term), Words
 	if singleton.Op == formulae.OpNarrowIs {
 		values = RangeOf(singleton)
