@@ -31,7 +31,7 @@ var parts = []part{
 	{"typing", []string{"proofs/typing"}},
 	{"instructions", []string{"semantics/machine", "minikam", "x86"}},
 	{"formulae", []string{"formulae"}},
-	{"reader and parser", []string{"talcheck/reader", "formulae/syntax"}},
+	{"reader and parser", []string{"talcheck/reader", "talcheck/library", "formulae/syntax", "formulae/graph"}},
 	{"certificate format", []string{"proofs/certificate"}},
 	{"verifier", []string{"talcheck/verify", "proofs/derivation"}},
 	{"diagnostics", []string{"talcheck/diag"}},
