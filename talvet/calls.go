@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
@@ -18,6 +19,9 @@ func (t *translation) callee() (*listing.Function, *declaration) {
 	symbol, ok := t.current.Callee()
 	if !ok {
 		t.unsupported(", whose target is not known")
+	}
+	if symbol.File == "" && choosesABI.MatchString(t.pkg.Types.Path()) {
+		t.unsupported(", whose ABI the assembler's listing does not show")
 	}
 	f := t.pkg.functions[symbol]
 	if f != nil && (usesFrame(f) || f.File == "" && f.ABIInternal != t.function.ABIInternal) {
@@ -74,7 +78,11 @@ func (t *translation) call(depth int64) {
 	if slices.ContainsFunc(t.cells, func(c cell) bool { return c.constant }) {
 		t.unsupported(", a call that may change the pointers and lengths behind an argument")
 	}
-	if slices.ContainsFunc(t.inlined, func(f *listing.Function) bool { return f.OwnMaps }) {
+	if depth > 0 || slices.ContainsFunc(t.function.Code, setsSP) {
+		t.unsupported(", a call from a helper or a function that sets SP, which the collector cannot follow")
+	}
+	t.assertArgumentsMapped()
+	if t.function.OwnMaps {
 		t.unsupported(", a call during which the collector reads the function's own map of pointers")
 	}
 	if t.function.Frame > 0 && !t.function.NoLocalPointers {
@@ -91,7 +99,7 @@ func (t *translation) call(depth int64) {
 	for _, cell := range t.cells {
 		isPointer := func(l leaf) bool { return l.offset == cell.at.Offset && hasPointers(l.typ) }
 		if cell.at.Head() == t.stack.base && cell.typ.IsType() && !slices.ContainsFunc(declared, isPointer) {
-			stale = append(stale, depth+cell.at.Offset)
+			stale = append(stale, cell.at.Offset)
 		}
 	}
 	if slices.ContainsFunc(declared, isOpaquePointer) {
@@ -107,6 +115,24 @@ func (t *translation) call(depth int64) {
 		t.assert(formulae.False, duty{diag.OutsideFrame, "the frame is too small for the callee's arguments and results", machine.NoRegister})
 	}
 	t.emit(t.extension.Call(size, stale), site{})
+}
+
+// setsSP reports whether the runtime refuses to unwind a function that has an instruction.
+func setsSP(in listing.Instruction) bool {
+	return len(in.Operands) > 0 && in.Operands[len(in.Operands)-1].Text == "SP" && in.Mnemonic != "PUSHQ" && !strings.HasPrefix(in.Mnemonic, "CMP")
+}
+
+// assertArgumentsMapped is for where the stack may move. The runtime then
+// updates the pointer arguments only if TEXT says that there are arguments.
+func (t *translation) assertArgumentsMapped() {
+	params, _ := layOut(t.signature.Params(), "", 0)
+	switch {
+	case !slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }):
+	case t.function.OwnMaps:
+		t.unsupported(", at which the collector reads the function's own map of pointers")
+	case t.function.Args < word:
+		t.assert(formulae.False, duty{diag.BadResult, "the stack may move here, and the pointer arguments would not follow; give TEXT the size of the arguments", machine.NoRegister})
+	}
 }
 
 // isOpaquePointer reports whether an argument holds pointers but gives a function no memory.

@@ -165,13 +165,15 @@ var argumentRegisters = []machine.Register{x86.RAX, x86.RBX, x86.RCX, x86.RDI, x
 
 func (c *contract) passInRegisters(params []leaf, signature *types.Signature) {
 	c.hold(x86.R14, c.declare("g", formulae.KindInteger).Term())
-	free := argumentRegisters
+	free, floats := argumentRegisters, int64(15)
 	for _, l := range params {
-		if basic, ok := l.typ.(*types.Basic); ok && basic.Info()&(types.IsFloat|types.IsComplex) != 0 {
-			continue
-		}
 		needed := int(roundUp(sizes.Sizeof(l.typ), word) / word)
-		if needed > len(free) {
+		if basic, ok := l.typ.(*types.Basic); ok && basic.Info()&(types.IsFloat|types.IsComplex) != 0 {
+			if floats -= sizes.Sizeof(basic) / sizes.Alignof(basic); floats >= 0 {
+				continue
+			}
+		}
+		if needed > len(free) || floats < 0 {
 			refuse(listing.Position{}, "ABIInternal with arguments on the stack")
 		}
 		l.capacious = true

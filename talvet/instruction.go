@@ -62,6 +62,9 @@ func (t *translation) instruction() {
 		}
 	}
 	t.emit(in, site{Access: access})
+	if t.mayPanic() && (pushes[t.current.Mnemonic] == 0 || setsSP(*t.current)) && t.usage(&in).written>>x86.RSP&1 != 0 {
+		t.assertSPOnStack()
+	}
 }
 
 // inIntelSyntax returns an instruction of the checker's own subset, with [rax]
@@ -140,7 +143,7 @@ func (t *translation) fromTable() (machine.Instruction, x86.Access) {
 			args[i].Class = x86.Memory
 		case !vectorRegister.MatchString(o.Text):
 			t.unsupported("")
-		case t.function.ABIInternal && o.Text[1:] == "15" && i == len(args)-1:
+		case t.function.ABIInternal && o.Text[1:] == "15" && (i == len(args)-1 || t.current.Operands[i+1].Kind == listing.Constant): // as in CMPPD
 			t.unsupported(", since ABIInternal keeps X15 zero")
 		default:
 			args[i].Class = classes[o.Text[0]]

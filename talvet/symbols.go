@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, e
 	}
 	p := &assembled{Package: pkg, options: options, architecture: toolchain.GOARCH,
 		functions: map[listing.Symbol]*listing.Function{}, declarations: map[listing.Symbol]*declaration{}}
-	if p.Object, err = toolchain.Assemble(ctx, pkg.Types, pkg.assembly()); err != nil {
+	if p.Object, err = toolchain.Assemble(ctx, pkg.Types.Path(), pkg.Types, pkg.assembly()); err != nil {
 		return nil, err
 	}
 	for _, file := range pkg.Files {
@@ -84,13 +85,17 @@ func packageOf(symbol listing.Symbol) string {
 	return symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
 }
 
+// choosesABI matches the packages whose assembly may say <ABIInternal>.
+var choosesABI = regexp.MustCompile(`^(runtime|reflect|syscall|internal/(bytealg|chacha8rand|runtime/(syscall/\w+|startlinetest)))$`)
+
 // foreignFunctions returns the assembly of the other packages that this one calls or
-// jumps to, apart from the runtime. A package that cannot be read is unknown code.
+// jumps to, apart from the runtime. A package that cannot be read is unknown code, as is
+// one that needs go_asm.h, which build tags may change. Their data may hold pointers, so it is only read.
 func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Toolchain) (functions []*listing.Function) {
 	paths := map[string]bool{}
 	for _, f := range p.Functions {
 		for _, in := range f.Code {
-			if symbol, ok := in.Callee(); ok && !slices.Contains([]string{"", "runtime", p.Types.Path()}, packageOf(symbol)) {
+			if symbol, ok := in.Callee(); ok && !slices.Contains([]string{"", p.Types.Path()}, packageOf(symbol)) && !choosesABI.MatchString(packageOf(symbol)) {
 				paths[packageOf(symbol)] = true
 			}
 		}
@@ -100,10 +105,10 @@ func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Tool
 	}
 	others, _ := Load(ctx, p.Dir, slices.Sorted(maps.Keys(paths))...)
 	for _, other := range others {
-		if object, err := toolchain.Assemble(ctx, other.Types, slices.DeleteFunc(other.assembly(), isConstrained)); err == nil {
+		if object, err := toolchain.Assemble(ctx, other.Types.Path(), nil, slices.DeleteFunc(other.assembly(), isConstrained)); err == nil {
 			functions = append(functions, object.Functions...)
 			for symbol, data := range object.Data {
-				p.Define(symbol, *data)
+				p.Define(symbol, listing.Data{Size: data.Size, ReadOnly: true})
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package talvet
 import (
 	"errors"
 	"fmt"
+	"go/types"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -199,6 +200,52 @@ func TestOtherPackage(t *testing.T) {
 		"load.s:3: narrow: not proved [E801]: MOVQ reads 8 bytes that may end past p: cannot show 8 <= 4",
 		"m.s:6: tagged: unsupported [E809]: JMP m/n.G(SB), a jump to unknown code",
 		"a.s:1: H: unsupported [E809]: a function with no Go declaration in this package",
+	}
+	if diff := cmp.Diff(want, texts(reports)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// Build tags may change another package's go_asm.h, and its variables may hold pointers.
+func TestDeclarationsOfOtherPackage(t *testing.T) {
+	_, reports := checkAll(t, module(t, map[string]string{
+		"m.go":   "package m\nfunc offset(p *[2]int)\nfunc store()\n",
+		"m.s":    "TEXT ·offset(SB), 4, $0-8\n\tJMP m∕n·F(SB)\nTEXT ·store(SB), 4, $0\n\tJMP m∕v·F(SB)\n",
+		"n/n.go": "//go:build !fast\n\npackage n\nconst at = 8\nfunc F(p *[2]int)\n",
+		"n/n.s":  "#include \"go_asm.h\"\nTEXT ·F(SB), 4, $0-8\n\tMOVQ p+0(FP), AX\n\tMOVQ $0, const_at(AX)\n\tRET\n",
+		"v/v.go": "package v\nvar p *int\nfunc F()\n",
+		"v/v.s":  "GLOBL ·p(SB), 0, $8\nTEXT ·F(SB), 4, $0\n\tMOVQ $1, ·p(SB)\n\tRET\n",
+	}), Options{Quick: true})
+	want := map[string]Verdict{"offset": Unsupported, "store": NotProved}
+	for _, r := range reports {
+		if r.Verdict == want[r.Name] {
+			delete(want, r.Name)
+		}
+	}
+	if len(want) > 0 {
+		t.Errorf("got %q, want %v", texts(reports), want)
+	}
+}
+
+func TestABIInternal(t *testing.T) {
+	const head = "<ABIInternal>(SB), 4, $0\n\t"
+	packages, _ := checkAll(t, module(t, map[string]string{"m.s": "", "m.go": "package m\ntype last struct{ f float64; p *int }\n" +
+		"func load(p *int)\nfunc compare()\nfunc jump(p *int)\nfunc spilt(a, b, c, d, e, f, g complex128, h float64, l last)\n"}), Options{})
+	p := packages[0]
+	p.OtherFiles = []string{filepath.Join(module(t, map[string]string{"m.s": "TEXT ·load" + head + "MOVQ (AX), AX; RET\n" +
+		"TEXT ·compare" + head + "CMPPD X0, X15, $0; RET\nTEXT ·jump" + head + "JMP ·load(SB)\nTEXT ·spilt" + head + "MOVQ (AX), AX; RET\n"}), "m.s")}
+	var err error
+	if p.Types, err = new(types.Config).Check("reflect", p.Fset, p.Files, nil); err != nil { // one that may choose its ABI
+		t.Fatal(err)
+	}
+	reports, err := Check(t.Context(), p, Options{Quick: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{
+		"m.s:4: compare: unsupported [E809]: CMPPD X0, X15, $0, since ABIInternal keeps X15 zero",
+		"m.s:6: jump: unsupported [E809]: JMP reflect.load(SB), whose ABI the assembler's listing does not show",
+		"m.s:7: spilt: unsupported [E809]: ABIInternal with arguments on the stack",
 	}
 	if diff := cmp.Diff(want, texts(reports)); diff != "" {
 		t.Error(diff)

@@ -75,6 +75,9 @@ func translate(pkg *assembled, f *listing.Function, a assumptions) *translation 
 	t.facts = append(t.facts, t.requirement.holds)
 	t.current = &listing.Instruction{Position: f.Position, Mnemonic: "TEXT"}
 	t.place(t.newLabel())
+	if !f.NoSplit { // the prologue may grow the stack
+		t.assertArgumentsMapped()
+	}
 	t.body(f, 0, t.leave)
 
 	t.entry, t.Blocks = len(t.statics), append(t.statics, t.Blocks...)
@@ -162,6 +165,21 @@ func (t *translation) assertSP(depth int64) {
 		duty{diag.NotRestored, "SP is not restored", x86.RSP})
 }
 
+// mayPanic reports whether an access may be through nil.
+func (t *translation) mayPanic() bool {
+	return len(t.null) > 0 || slices.ContainsFunc(t.objects, t.mayBeNil)
+}
+
+// assertSPOnStack asserts that SP is in the frame or just below. Go starts a panic by writing under it.
+func (t *translation) assertSPOnStack() {
+	k := formulae.NewVar("k", formulae.KindInteger)
+	t.assert(formulae.Exists([]*formulae.Var{k}, formulae.Star(
+		formulae.In(register(x86.RSP), formulae.Single(t.stack.base.Term().Add(k.Term()))),
+		formulae.Compare(formulae.Number(-pushed(t.function)-guardRoom), formulae.OpLessEqual, k.Term()),
+		formulae.Compare(k.Term(), formulae.OpLessEqual, formulae.Number(argumentsStart(t.function))), formulae.Top)),
+		duty{diag.NotRestored, "SP may leave the frame, and the panic for a nil pointer would write below it", machine.NoRegister})
+}
+
 // restore asserts what the caller expects of registers.
 func (t *translation) restore() {
 	t.assertSP(0)
@@ -215,7 +233,7 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 		}
 		switch {
 		case in.Prefix == "" && (in.Mnemonic == "STD" || in.Mnemonic == "CLD"):
-			if t.downwards = in.Mnemonic == "STD"; t.downwards && (len(t.null) > 0 || slices.ContainsFunc(t.objects, t.mayBeNil)) {
+			if t.downwards = in.Mnemonic == "STD"; t.downwards && t.mayPanic() {
 				t.unsupported(", after which a nil pointer would panic with the direction flag set")
 			}
 		case jumps:

@@ -46,7 +46,7 @@ type flags struct {
 func main() {
 	debug.SetGCPercent(400) // a proof keeps little and allocates much
 	args := os.Args[1:]
-	if n := len(args); n > 0 && strings.HasSuffix(args[n-1], ".cfg") && slices.Contains(args, "-json") {
+	if n := len(args); n > 0 && strings.HasSuffix(args[n-1], ".cfg") && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-json") }) {
 		if err := vet(args[n-1]); err != nil {
 			fmt.Fprintln(os.Stderr, "talvet:", err)
 			os.Exit(diag.Unreadable)

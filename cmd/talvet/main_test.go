@@ -33,6 +33,8 @@ func TestCommand(t *testing.T) {
 		{"go vet -vettool=talvet ./sum_ok", "", 0},
 		{"go vet -vettool=talvet ./importer", "", 0},
 		{"go vet -vettool=talvet ./align_bad", "[E805]", 1}, // which was only a dependency just now
+		{"go vet -vettool=talvet -json=true ./importer", "{}", 0},
+		{"go vet -vettool=talvet -json=true ./align_bad", "[E805]", 0},
 		{"go vet -vettool=talvet ./sum_bad", "x_amd64.s:11:1: Sum: not proved [E801]", 1},
 		{"go vet -vettool=talvet -fix -diff ./precond_bad", "+//tal:requires len(dst) >= len(src)\n", -1},
 	} {

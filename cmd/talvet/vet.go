@@ -35,7 +35,7 @@ func vet(configuration string) error {
 		return err
 	}
 	hasAssembly := slices.ContainsFunc(unit.NonGoFiles, func(name string) bool { return filepath.Ext(name) == ".s" })
-	if root := os.Getenv("GOROOT"); root != "" && strings.HasPrefix(unit.Dir, filepath.Join(root, "src")) && !hasAssembly {
+	if root := os.Getenv("GOROOT"); root != "" && strings.HasPrefix(unit.Dir, filepath.Join(root, "src")+string(filepath.Separator)) && !hasAssembly {
 		return os.WriteFile(unit.VetxOutput, nil, 0o666) // that silence is right for good
 	}
 	if unit.VetxOnly {

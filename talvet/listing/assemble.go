@@ -31,15 +31,18 @@ func FindToolchain(ctx context.Context) (t Toolchain, err error) {
 	return t, err
 }
 
-// Assemble reads the assembly files of a package.
-func (t Toolchain) Assemble(ctx context.Context, pkg *types.Package, files []string) (*Object, error) {
+// Assemble reads the assembly files of the package at an import path.
+// They have a go_asm.h unless declarations is nil.
+func (t Toolchain) Assemble(ctx context.Context, path string, declarations *types.Package, files []string) (*Object, error) {
 	work, err := os.MkdirTemp("", "talvet")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(work)
-	if err := os.WriteFile(filepath.Join(work, "go_asm.h"), header(pkg, types.SizesFor("gc", t.GOARCH)), 0o666); err != nil {
-		return nil, err
+	if declarations != nil {
+		if err := os.WriteFile(filepath.Join(work, "go_asm.h"), header(declarations, types.SizesFor("gc", t.GOARCH)), 0o666); err != nil {
+			return nil, err
+		}
 	}
 	object := &Object{Data: map[Symbol]*Data{}}
 	for _, file := range files {
@@ -47,7 +50,7 @@ func (t Toolchain) Assemble(ctx context.Context, pkg *types.Package, files []str
 		if err != nil {
 			return nil, err
 		}
-		cmd := exec.CommandContext(ctx, filepath.Join(t.GOTOOLDIR, "asm"), "-S", "-p", pkg.Path(), "-o", filepath.Join(work, "o"),
+		cmd := exec.CommandContext(ctx, filepath.Join(t.GOTOOLDIR, "asm"), "-S", "-p", path, "-o", filepath.Join(work, "o"),
 			"-I", work, "-I", filepath.Join(t.GOROOT, "pkg", "include"),
 			"-D", "GOOS_"+t.GOOS, "-D", "GOARCH_"+t.GOARCH, "-D", "GOAMD64_"+t.GOAMD64, file)
 		var text, complaints bytes.Buffer

@@ -42,6 +42,7 @@ type Function struct {
 	Symbol
 	Position    Position
 	Frame       int64 // bytes from SP up to the saved BP, or else the return address
+	Args        int64 // bytes of arguments that TEXT tells the collector of; 0 if it does not say
 	SavesBP     bool
 	ABIInternal bool
 	NoSplit     bool // whether the linker, and no check in the prologue, finds room on the stack
@@ -72,9 +73,10 @@ func (in *Instruction) String() string {
 var (
 	symbolLine = regexp.MustCompile(`^(\S+) (S[A-Z]+) (.*)size=(\d+)(?:.* locals=(\w+))?`)
 	// After #line, the real position follows in brackets.
-	codeLine  = regexp.MustCompile(`^\t0x\w+ (\d+) \((?:.*:\d+\[(.*):(\d+)\]|(.*):(\d+))\)\t([^\t]+)\t?(.*)$`)
-	bytesLine = regexp.MustCompile(`^\t0x\w+((?: [0-9a-f]{2})+)(?:  .*)?$`)
-	plainData = regexp.MustCompile(`^S(RODATA|(NOPTR)?(DATA|BSS))`)
+	codeLine     = regexp.MustCompile(`^\t0x\w+ (\d+) \((?:.*:\d+\[(.*):(\d+)\]|(.*):(\d+))\)\t([^\t]+)\t?(.*)$`)
+	bytesLine    = regexp.MustCompile(`^\t0x\w+((?: [0-9a-f]{2})+)(?:  .*)?$`)
+	argumentSize = regexp.MustCompile(`\d-(\d+)$`)
+	plainData    = regexp.MustCompile(`^S(RODATA|(NOPTR)?(DATA|BSS))`)
 )
 
 // read adds the listing of a file.
@@ -171,6 +173,9 @@ func (f *Function) add(in Instruction, operands, file string) {
 	case "TEXT":
 		_, flags, _ := strings.Cut(operands, "(SB)")
 		f.Position, f.ABIInternal = in.Position, strings.Contains(flags, "ABIInternal")
+		if m := argumentSize.FindStringSubmatch(flags); m != nil {
+			f.Args = number(m[1])
+		}
 		f.SavesBP = f.Frame > 0 && !strings.Contains(flags, "NOFRAME")
 		if f.SavesBP {
 			f.Frame -= 8

@@ -16,8 +16,11 @@ func Xchg(p *[256]byte, n uint64)
 // Header keeps a length across a call that may change it.
 func Header(d *D)
 
-// StaleDeep keeps a pointer in its frame while a helper calls Go, which may move the stack.
-func StaleDeep(p *[8]byte)
+// Nested has a helper call Go, and the collector has no map of a helper.
+func Nested()
+
+// Stale keeps a pointer in its frame while it calls Go, which may move the stack.
+func Stale(p *[8]byte)
 
 // NotABIInternal takes its argument from a register.
 func NotABIInternal(p *int)
@@ -113,3 +116,14 @@ func Truncated()
 
 // NilBackwards may panic while the direction flag is set.
 func NilBackwards(p *[8]byte)
+
+// Unsized and UnsizedCall hide their argument from the runtime, which may move the stack.
+func Unsized(p *int)
+func UnsizedCall(p *int)
+
+// LostSP may panic while SP is no address. AlignedSPOK keeps it in the frame.
+func LostSP(p *int)
+func AlignedSPOK(p *int)
+
+// MovedSP calls Go, but the runtime cannot unwind a function that sets SP.
+func MovedSP()
