@@ -152,6 +152,15 @@ func (p *assembled) entries() []*listing.Function {
 			}
 		}
 	}
+	for _, file := range p.Files {
+		for _, group := range file.Comments {
+			for _, comment := range group.List {
+				if words := strings.Fields(comment.Text); len(words) == 3 && words[0] == "//go:linkname" {
+					taken[listing.Symbol{Name: words[2]}] = true
+				}
+			}
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(p.Functions), func(f *listing.Function) bool {
 		return (f.File != "" || packageOf(f.Symbol) == "") && called[f.Symbol] && !taken[f.Symbol]
 	})

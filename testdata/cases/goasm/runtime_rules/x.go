@@ -127,3 +127,9 @@ func AlignedSPOK(p *int)
 
 // MovedSP calls Go, but the runtime cannot unwind a function that sets SP.
 func MovedSP()
+
+// Linked is Go's name for a helper, which is safe only as LinkedOK calls it.
+//
+//go:linkname Linked linkedHelper
+func Linked()
+func LinkedOK(p *int)

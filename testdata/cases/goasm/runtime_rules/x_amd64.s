@@ -252,3 +252,11 @@ TEXT ·MovedSP(SB), 0, $16-0
 	SUBQ $8, SP
 	CALL ·grow(SB) // FAULT E809
 	RET
+
+TEXT linkedHelper(SB), NOSPLIT, $0 // FAULT E809
+	MOVQ $0, (AX)
+	RET
+
+TEXT ·LinkedOK(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	JMP linkedHelper(SB)
