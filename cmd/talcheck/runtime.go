@@ -4,7 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"time"
 )
 
@@ -29,14 +28,17 @@ func growStack(i int) byte {
 	return frame[i]
 }
 
-// paceCollector lets the heap grow by as much as a collection has to scan, and at least
-// by 48 MB. By default a small heap is collected again and again, and a large one
-// may double although most of it, the text and the instructions, has no pointers.
+// paceCollector lets the heap grow by 48 MB between collections, until it is so large
+// that it has to double. By default a small heap is collected again and again, and
+// one of a million instructions doubles although little of it has pointers to follow.
 func paceCollector() {
-	const leastGrowth, leastHeap = 48 << 20, 4 << 20
-	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
-	metrics.Read(heap)
-	live, scanned := heap[0].Value.Uint64(), heap[1].Value.Uint64()
-	debug.SetGCPercent(int(100 * max(leastGrowth, min(scanned, live)) / max(live, leastHeap)))
+	const growth, smallest, large = 48 << 20, 4 << 20, 128 << 20
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	percent := 100
+	if heap.HeapAlloc < large {
+		percent = int(100 * growth / max(heap.HeapAlloc, smallest))
+	}
+	debug.SetGCPercent(percent)
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{}) // after the next collection
 }
