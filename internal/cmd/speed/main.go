@@ -2,7 +2,7 @@
 // target. It fails unless every target is met.
 //
 //	go run ./internal/cmd/speed
-//	go run ./internal/cmd/speed -only 'shape/stack' -keep /tmp/stacks
+//	go run ./internal/cmd/speed -only 'shape/stack' -keep stacks
 package main
 
 import (
