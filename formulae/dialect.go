@@ -42,7 +42,7 @@ func (d *Dialect) Width(cell *Formula) int64 {
 func (d *Dialect) Consecutive(parts []*Formula) bool {
 	var next Term
 	for i, part := range parts {
-		if part.Op != OpIn || i > 0 && part.Term != next || part.Body().Width == 0 && !part.Body().IsType() {
+		if part.Op != OpIn || i > 0 && part.Term != next || !part.Body().IsCell() {
 			return false
 		}
 		next = part.Term.Plus(d.Width(part.Body()))

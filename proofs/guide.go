@@ -16,11 +16,7 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 			return l
 		}
 	}
-	p.asking = true
-	l := p.respond(r)
-	p.asking = false
-	p.end(l)
-	return l
+	return p.answer(func() logic.Line { return p.respond(r) })
 }
 
 func (p *Prover) respond(r typing.Request) (l logic.Line) {

@@ -175,7 +175,7 @@ func (m *match) advance(n int32) outcome {
 	}
 	node.formula = f
 	switch {
-	case f.Op >= formulae.OpBelow && f.Op <= formulae.OpRef:
+	case logic.IsRun(f):
 		return m.advanceRun(n)
 	case f.Op == formulae.OpEmp || f.Op == formulae.OpStar || f.Op == formulae.OpAdjacent:
 		return m.divide(n, byParts, f.Parts...)
@@ -183,8 +183,6 @@ func (m *match) advance(n int32) outcome {
 		return m.fail(UnknownFact, n)
 	case f.IsFact():
 		return m.advanceFact(n)
-	case logic.IsRun(f):
-		return m.advanceRun(n)
 	case f.Op == formulae.OpExists:
 		return m.enter(n)
 	case f.Op == formulae.OpCall && !derivation.StaysFolded(m.c.Dialect, f):

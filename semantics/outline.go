@@ -83,7 +83,7 @@ func (o *outline) add(s *search, g goal, orders *bool) (confined bool) {
 		if g.IsFact() {
 			return true
 		}
-		if g.IsType() || g.Width != 0 {
+		if g.IsCell() {
 			o.addCell(g)
 		}
 	}

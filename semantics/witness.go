@@ -302,5 +302,5 @@ func (s *search) isAnchored(g goal) bool {
 	case formulae.OpMoreDown, formulae.OpMoreUp, formulae.OpAbove, formulae.OpFalse:
 		return true
 	}
-	return g.IsType() || g.Width != 0
+	return g.IsCell()
 }

@@ -73,7 +73,7 @@ func (c *command) file(ctx context.Context, stdin io.Reader) (status int, err er
 	case program == nil:
 		return diag.Status(diagnostics), errors.Join(err, diag.Render(c.stderr, source, diagnostics))
 	case c.Assembly:
-		return 0, c.write(ctx, []byte(program.String()), 0o666)
+		return 0, cli.Write(ctx, c.Output, c.stdout, []byte(program.String()), 0o666)
 	case c.Output == "":
 		return c.execute(ctx, program, c.stdout)
 	}
@@ -81,19 +81,7 @@ func (c *command) file(ctx context.Context, stdin io.Reader) (status int, err er
 	if err != nil {
 		return 0, err
 	}
-	return 0, c.write(ctx, executable, 0o777)
-}
-
-// write sends data where -o says, or else to standard output.
-func (c *command) write(ctx context.Context, data []byte, mode os.FileMode) error {
-	if c.Output == "" || c.Output == "-" {
-		_, err := c.stdout.Write(data)
-		return err
-	}
-	if err := cli.Replace(ctx, c.Output, data, mode); err != nil {
-		return fmt.Errorf("cannot write %s: %w", c.Output, err)
-	}
-	return nil
+	return 0, cli.Write(ctx, c.Output, c.stdout, executable, 0o777)
 }
 
 // statusInterrupted is what shells report after Ctrl-C.

@@ -82,12 +82,8 @@ func (c *command) compile(ctx context.Context, source *diag.Source) (status int,
 		return c.report(source, faults...)
 	case !c.Assembly:
 		return c.execute(ctx, program)
-	case c.Output == "" || c.Output == "-":
-		_, err = fmt.Fprint(c.stdout, program)
 	default:
-		if err := cli.Replace(ctx, c.Output, []byte(program.String()), 0o666); err != nil {
-			return 0, fmt.Errorf("cannot write %s: %w", c.Output, err)
-		}
+		err = cli.Write(ctx, c.Output, c.stdout, []byte(program.String()), 0o666)
 	}
 	return 0, err
 }

@@ -62,6 +62,18 @@ func SameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
+// Write sends data to the file that -o names, or to stdout for "-" or no name.
+func Write(ctx context.Context, name string, stdout io.Writer, data []byte, mode fs.FileMode) error {
+	if name == "" || name == "-" {
+		_, err := stdout.Write(data)
+		return err
+	}
+	if err := Replace(ctx, name, data, mode); err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, err)
+	}
+	return nil
+}
+
 // Replace writes a file whole or not at all, on Windows too. It follows links, and
 // writes straight to a device or a pipe, so that none of those is replaced. A new
 // file gets mode, less the umask. An old one keeps its own, but if mode is

@@ -109,7 +109,7 @@ func meet(c *logic.Context, l logic.Line) {
 		return
 	}
 	f, end := c.Peek(l)
-	if f.Width != 0 || f.IsType() {
+	if f.IsCell() {
 		end = end.Plus(c.Dialect.Width(f))
 	} else if f.Op != formulae.OpBelow {
 		end = formulae.Term{}

@@ -108,7 +108,7 @@ func (p *Prover) owns(arm Arm, v *formulae.Var) bool {
 		}
 	}
 	at := func(t formulae.Term) bool { return slices.Contains(same, anchor(t)) }
-	if slices.ContainsFunc(arm, func(atom logic.Statement) bool { return isCell(atom.Formula) && at(atom.Place) }) {
+	if slices.ContainsFunc(arm, func(atom logic.Statement) bool { return atom.Formula.IsCell() && at(atom.Place) }) {
 		return true
 	}
 	return slices.ContainsFunc(arm, func(atom logic.Statement) bool {

@@ -37,7 +37,7 @@ func (p *Prover) clash() bool {
 		offset       int64
 	}
 	cells := map[key]logic.Line{}
-	for _, l := range p.lines(isCell) {
+	for _, l := range p.lines((*formulae.Formula).IsCell) {
 		at := p.c.Place(l)
 		k := key{at.Head(), at.Parent().Head(), at.Offset}
 		if other := cells[k]; other != 0 && !p.c.Closed() && at.Equal(p.c.Place(other)) {

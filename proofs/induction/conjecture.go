@@ -142,7 +142,7 @@ func (p *Prover) guess(key pairing) []*Lemma {
 // leaveHole goes on without a cell that is missing from a node of the example.
 func (m *match) leaveHole(g *goal, rest []*goal) bool {
 	at := m.resolve(g.at)
-	if m.hole != nil || g.kept || !isCell(g.f) ||
+	if m.hole != nil || g.kept || !g.f.IsCell() ||
 		!slices.ContainsFunc(m.free, func(h hypothesis) bool { return anchor(h.Place) == anchor(at) }) ||
 		slices.ContainsFunc(m.free, func(h hypothesis) bool { return h.Place.Equal(at) }) {
 		return false

@@ -101,8 +101,6 @@ func IsInductive(f *formulae.Formula) bool {
 	return f.Op == formulae.OpCall && f.Def.Recursive && !f.IsType()
 }
 
-func isCell(f *formulae.Formula) bool { return f.IsType() || f.Width != 0 }
-
 func isChoice(f *formulae.Formula) bool { return f.Op == formulae.OpChoice && !f.IsType() }
 
 // whole returns the definition that def is an earlier stage of, or else def.

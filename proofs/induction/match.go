@@ -287,7 +287,7 @@ func (m *match) deriveCall(g *goal, rest []*goal) bool {
 	}
 	wanted := 0 // cells
 	for _, other := range rest {
-		if isCell(other.f) && !other.kept {
+		if other.f.IsCell() && !other.kept {
 			wanted++
 		}
 	}

@@ -58,8 +58,9 @@ func (t *Typist) outline(precondition *formulae.Formula) *outline {
 	a := t.entry
 	if a.back == nil && a.registers != 0 {
 		a.back = new(outline)
-		if parts := underBinder(a.rest).Parts; slices.ContainsFunc(parts, holdsCode) {
-			_, code, _ := stackTop(parts[slices.IndexFunc(parts, holdsCode)])
+		parts := underBinder(a.rest).Parts
+		if i := slices.IndexFunc(parts, holdsCode); i >= 0 {
+			_, code, _ := stackTop(parts[i])
 			a.back.of(code.Body(), nil)
 		}
 	}

@@ -46,7 +46,7 @@ func (t *Typist) sweep(first int) {
 	}
 	var kept []value
 	moved := map[machine.Value]machine.Value{}
-	keep := func(v *machine.Value) {
+	retain := func(v *machine.Value) {
 		if int(*v) < first {
 			return
 		}
@@ -56,12 +56,12 @@ func (t *Typist) sweep(first int) {
 		*v = moved[*v]
 	}
 	for r := range t.registers {
-		keep(&t.registers[r])
+		retain(&t.registers[r])
 	}
 	for i := range t.flags {
-		keep(&t.flags[i].A)
-		keep(&t.flags[i].B)
-		keep(&t.flags[i].Result)
+		retain(&t.flags[i].A)
+		retain(&t.flags[i].B)
+		retain(&t.flags[i].Result)
 	}
 	t.values = append(t.values[:first], kept...)
 }
