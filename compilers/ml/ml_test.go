@@ -167,6 +167,10 @@ func TestWidePrograms(t *testing.T) {
 		"every case": {variants + repeat(40, "| f (C# (n, _)) = n * # ", "fun f None = 0 ") + "val r = f (C1 (5, [])) + f (C40 (2, [])) + f None", 85},
 		"some cases": {variants + repeat(9, "C# (1, _) => # | C# (_, x :: _) => x | ", "fun f v = 1000 + (case v of ") + "_ => 100) " +
 			"val r = f (C3 (1, [])) + f (C9 (2, [20])) + f (C9 (2, [])) + f (C10 (1, [])) + f None", 5323},
+		"closures": {repeat(100, "val f# = id (fn x => x + #) ", "fun id f = f ") + repeat(100, "+ f# 0", "val r = 0"), 5050},
+		"divisors": {repeat(100, "val x# = ~# val y# = if x# < 0 then 1 else 0 ", "") + "val r = x100 div x7 + x100 mod x7 + x100 div x1 + x100 mod x1", 112},
+		"parameters": {repeat(30, ", x#", "fun f (n") + repeat(30, ", [x#]", ") = if n > 0 then g (n") + ") else x30 " +
+			repeat(30, ", x#", "and g (n") + repeat(30, ", hd x# + 1", ") = f (n - 1") + repeat(30, ", #", ") val r = f (3") + ")", 33},
 		"equality": {variants + "val r = if C7 (1, [2]) = C7 (1, [2]) andalso C7 (1, []) <> C8 (1, []) andalso None = None then 1 else 0", 1},
 	} {
 		if _, o := run(t, test.text, interp.Options{}); o.Faults != nil || o.Result != test.want {
@@ -184,7 +188,7 @@ func TestLimits(t *testing.T) {
 		"brackets": "val x = " + strings.Repeat("(", 100_000),
 		"fn":       "val x = " + strings.Repeat("fn x => ", 100_000),
 		"length":   strings.Repeat(" ", 1<<20+1),
-		"frames":   strings.Repeat("val x = if true then [1] else [] val y = 1\n", 2000),
+		"frames":   repeat(2000, "val x# = if true then [1] else [] val y# = 1 ", "") + repeat(2000, "+ hd x# + y#", "val r = 0"),
 		"chain":    "val x = 1" + strings.Repeat("+1", 100_000),
 		"captures": repeat(1000, "val x# = 1 fun f# () = f@ () + x# ", "fun f0 () = 1 ") + "val r = f1000 ()",
 		"types":    doubling,

@@ -46,16 +46,16 @@ func (fr *frame) call(e *ir.Exp) {
 		fr.pushValue(arg)
 	}
 	for _, handle := range fr.handlesFor(e) {
-		fr.load(handle)
-		fr.push(fr.cells[handle].Formula)
+		fr.pushCopy(handle)
 	}
+	fr.sumUp()
 	lent := slices.DeleteFunc(slices.Clone(fr.owned), func(r *ir.Region) bool { return !slices.Contains(live, r) })
 	lender := formulae.Variable(fr.lender)
 	if len(lent) > 0 {
 		lender = formulae.Star(lender, fr.ownership(lent))
 	}
 	fr.EmitWith(minikam.Call(callee.label), fr.witnesses(callee, e.Actuals, lender)...)
-	fr.forget(depth)
+	fr.consume(depth)
 }
 
 // tailCall ends the function's regions, and puts the callee's frame in place of its own.

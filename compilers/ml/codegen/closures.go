@@ -95,10 +95,11 @@ func (fr *frame) apply(e *ir.Exp) {
 	depth := fr.depth()
 	closure := fr.slotsOf(e.Args[:1])[0]
 	arg := fr.pushValue(e.Args[1])
+	fr.sumUp()
 	fr.load(closure)
 	fr.Emit(openClosure...)
 	fr.Emit(minikam.CallAcc1())
-	fr.forget(arg)
+	fr.consume(arg)
 	fr.dropTo(depth)
 }
 

@@ -17,17 +17,19 @@ import (
 )
 
 type generator struct {
-	*build.Builder
+	emitter
 	layouts   map[*ir.Type]layout
 	entries   map[*ir.Func]*entry
-	later     []func() // generate the blocks that have been referred to
+	droppers  map[int]build.Label // by how many cells they pop
+	later     []func()            // generate the blocks that have been referred to
 	messages  map[string]string
 	labels    int
 	described int // stack cells, in all annotations
 }
 
-// maxDescribed bounds the output, in which each label describes its whole frame.
-const maxDescribed = 500_000
+// maxDescribed bounds the work of checking. It counts the parts that describe
+// the frame at each label, jump and call, beyond the first freeParts.
+const maxDescribed, freeParts = 500_000, 32
 
 // An entry is how to reach a function.
 type entry struct {
@@ -39,13 +41,17 @@ type entry struct {
 
 // Generate emits a program, or calls [syntax.Fail]. It returns the message of each label that aborts, by name.
 func Generate(b *build.Builder, program *ir.Func) (messages map[string]string) {
-	g := &generator{Builder: b, layouts: map[*ir.Type]layout{}, entries: map[*ir.Func]*entry{}, messages: map[string]string{}}
+	g := newGenerator(b, map[*ir.Type]layout{})
 	g.Place(build.NewLabel("main"))
 	g.Emit(minikam.Call(g.entryOf(program).label), minikam.Halt())
 	for i := 0; i < len(g.later); i++ {
 		g.later[i]()
 	}
 	return g.messages
+}
+
+func newGenerator(out emitter, layouts map[*ir.Type]layout) *generator {
+	return &generator{emitter: out, layouts: layouts, entries: map[*ir.Func]*entry{}, droppers: map[int]build.Label{}, messages: map[string]string{}}
 }
 
 func (g *generator) entryOf(f *ir.Func) *entry {
@@ -68,7 +74,13 @@ func (g *generator) unique(name string) string {
 }
 
 func (g *generator) function(f *ir.Func) {
-	fr := g.newFrame(f)
+	rehearsed, fr := newGenerator(rehearsal{}, g.layouts).newFrame(f), g.newFrame(f)
+	rehearsed.body(f)
+	fr.usage = rehearsed.usage
+	fr.body(f)
+}
+
+func (fr *frame) body(f *ir.Func) {
 	for _, v := range f.Params {
 		fr.vars[v] = fr.grow(fr.typeOf(v.Type, v.Regions))
 	}
@@ -78,18 +90,18 @@ func (g *generator) function(f *ir.Func) {
 		}
 	}
 	fr.returnSlot = fr.grow(fr.returnAddress(fr.typeOf(f.Body.Type, f.Body.Regions)))
-	g.At(f.Pos)
-	g.Annotate(fr.label, fr.binder(), fr.precondition())
+	fr.At(f.Pos)
+	fr.annotate(fr.label, fr.binder(), nil)
 	fr.exp(f.Body, true)
 }
 
 // stop returns a label that ends the program, and whose name says why.
-func (g *generator) stop(e *ir.Exp) build.Label {
-	name := g.unique(e.Message)
+func (g *generator) stop(pos formulae.Pos, message string) build.Label {
+	name := g.unique(message)
 	label := build.NewLabel(name)
-	g.messages[name] = e.Message
+	g.messages[name] = message
 	g.later = append(g.later, func() {
-		g.At(e.Pos)
+		g.At(pos)
 		g.Annotate(label, nil, formulae.Top)
 		g.Emit(minikam.Abort())
 	})

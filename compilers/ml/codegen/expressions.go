@@ -7,7 +7,6 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/minikam"
 	"github.com/talcheck/tal/semantics/machine"
-	"github.com/talcheck/tal/talcheck/build"
 )
 
 // exp leaves an expression's value in acc1. In tail position it returns it instead.
@@ -23,6 +22,7 @@ func (fr *frame) exp(e *ir.Exp, tail bool) {
 	}
 	fr.evaluate(e, tail)
 	if e.Local != nil {
+		fr.read(depth)
 		if fr.owned = fr.owned[:len(fr.owned)-1]; !tail {
 			fr.Emit(minikam.Swap(), minikam.Pop(), minikam.EndRgnInf(), minikam.Swap())
 		}
@@ -39,7 +39,7 @@ func (fr *frame) evaluate(e *ir.Exp, tail bool) {
 		fr.match(e, tail)
 		return
 	case ir.Stop:
-		fr.Emit(minikam.Jmp(fr.stop(e)))
+		fr.Emit(minikam.Jmp(fr.stop(e.Pos, e.Message)))
 		return
 	case ir.Call:
 		if tail && !fr.ownsAny(needs(e)) {
@@ -61,6 +61,8 @@ func (fr *frame) evaluate(e *ir.Exp, tail bool) {
 		fr.construct(e)
 	case ir.Closure:
 		fr.makeClosure(e)
+	case ir.Divide, ir.Modulo:
+		fr.divide(e)
 	default:
 		fr.operate(e)
 	}
@@ -106,6 +108,30 @@ func (fr *frame) operate(e *ir.Exp) {
 	fr.Emit(operators[e.Op]...)
 }
 
+// divide tests the divisor where the checker can see it. The machine cannot
+// divide the least integer by -1, so -1 is a case of its own.
+func (fr *frame) divide(e *ir.Exp) {
+	if divisor := e.Args[1]; divisor.Op == ir.Constant && divisor.Value > 0 {
+		fr.operate(e)
+		return
+	}
+	byMinusOne, join := fr.newLabel("minus"), fr.newLabel("join")
+	dividend := fr.pushValue(e.Args[0])
+	fr.pushValue(e.Args[1])
+	fr.Emit(minikam.Bz(fr.stop(fr.pos, "division by zero")), minikam.Immed2(1), minikam.Add(), minikam.Bz(byMinusOne))
+	operands := []machine.Draft{minikam.Pop(), minikam.Swap(), minikam.Pop()}
+	fr.Emit(slices.Concat(operands, operators[e.Op])...)
+	fr.Emit(minikam.Jmp(join))
+	fr.place(byMinusOne, nil)
+	fr.consume(dividend)
+	if fr.Emit(operands...); e.Op == ir.Divide {
+		fr.Emit(minikam.Mul())
+	} else {
+		fr.Emit(minikam.Immed1(0))
+	}
+	fr.place(join, formulae.Int)
+}
+
 // isAtom reports whether one instruction evaluates e, without touching acc2.
 func isAtom(e *ir.Exp) bool { return e.Op == ir.Constant || e.Op == ir.Variable }
 
@@ -144,8 +170,12 @@ func (fr *frame) allocate(r *ir.Region, cells []*formulae.Formula, depth slot, f
 	for i, load := range header {
 		fr.Emit(load, minikam.Store(i))
 	}
-	for i, s := range slices.Backward(fields) {
-		if s >= depth {
+	for j := range fields {
+		i := len(fields) - 1 - j
+		if len(fields) >= longRow { // then the checker is quick only if they come in order
+			i = j
+		}
+		if s := fields[i]; s >= depth && s == fr.depth()-1 {
 			fr.pop()
 		} else {
 			fr.load(s)
@@ -153,24 +183,6 @@ func (fr *frame) allocate(r *ir.Region, cells []*formulae.Formula, depth slot, f
 		fr.Emit(minikam.Store(len(header) + i))
 	}
 	fr.Share(minikam.Acc2, cells...)
+	fr.popTo(depth)
 	fr.Emit(minikam.Swap())
-}
-
-func (fr *frame) conditional(e *ir.Exp, tail bool) {
-	otherwise, join := fr.newLabel("else"), fr.newLabel("join")
-	fr.exp(e.Args[0], false)
-	fr.Emit(minikam.Bz(otherwise))
-	fr.exp(e.Args[1], tail)
-	fr.goOn(join, tail)
-	fr.place(otherwise, nil)
-	if fr.exp(e.Args[2], tail); !tail {
-		fr.place(join, fr.typeOf(e.Type, e.Regions))
-	}
-}
-
-// goOn ends an arm that is not the last.
-func (fr *frame) goOn(join build.Label, tail bool) {
-	if !tail {
-		fr.Emit(minikam.Jmp(join))
-	}
 }

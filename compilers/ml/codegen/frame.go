@@ -8,7 +8,6 @@ import (
 	"github.com/talcheck/tal/compilers/ml/syntax"
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/minikam"
-	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/build"
 	"github.com/talcheck/tal/talcheck/diag"
 )
@@ -25,10 +24,13 @@ type frame struct {
 	lent       []formulae.Term
 	owned      []*ir.Region
 	pos        formulae.Pos
-}
 
-// A slot is a cell of the frame, counted from its first argument.
-type slot int
+	usage
+	pushed, placed int  // cells and labels, so far
+	unlabelled     int  // see sumUp
+	parts          int  // of the latest label's description
+	deep           bool // whether some label may have described an array
+}
 
 func (g *generator) newFrame(f *ir.Func) *frame {
 	fr := &frame{generator: g, entry: g.entryOf(f), pos: f.Pos,
@@ -64,13 +66,28 @@ func (fr *frame) typeOf(t *ir.Type, regions []*ir.Region) *formulae.Formula {
 	return fr.typeAt(t, fr.nameAll(regions))
 }
 
-// precondition describes the memory as it is now, but for the accumulators.
-func (fr *frame) precondition() *formulae.Formula {
-	memory, parts := fr.memory(fr.cells)
-	if fr.described += parts + len(fr.owned); fr.described > maxDescribed {
-		syntax.Fail(diag.MLTooLarge, fr.pos, "too many values are in scope at too many branches; move some of them into functions")
+// annotate starts a block whose precondition describes the memory as it is now.
+// Unless value is nil, it is the type of acc1.
+func (fr *frame) annotate(label build.Label, vars []*formulae.Var, value *formulae.Formula) {
+	fr.unlabelled, fr.deep = 0, fr.deep || fr.depth() >= longRow
+	if fr.emitter == (rehearsal{}) {
+		return
 	}
-	return formulae.Star(memory, fr.ownership(fr.owned), fr.loans(fr.lent))
+	runs := fr.runs()
+	fr.parts = len(runs) + len(fr.owned)
+	fr.charge()
+	precondition := formulae.Star(fr.memory(runs...), fr.ownership(fr.owned), fr.loans(fr.lent))
+	if value != nil {
+		precondition = formulae.Star(formulae.In(acc1, value), precondition)
+	}
+	fr.Annotate(label, vars, precondition)
+}
+
+// charge counts a label, a jump or a call, at which the checker goes over the whole frame.
+func (fr *frame) charge() {
+	if fr.described += max(0, fr.parts-freeParts); fr.described > maxDescribed {
+		syntax.Fail(diag.MLTooLarge, fr.pos, "too many values are in use across too many branches and calls; move some of them into functions")
+	}
 }
 
 func (fr *frame) ownership(regions []*ir.Region) *formulae.Formula {
@@ -92,55 +109,9 @@ func (fr *frame) place(label build.Label, value *formulae.Formula) {
 	for _, r := range fr.owned {
 		vars = append(vars, fr.names[r])
 	}
-	if value == nil {
-		fr.Annotate(label, vars, fr.precondition())
-	} else {
-		fr.Annotate(label, vars, formulae.Star(formulae.In(acc1, value), fr.precondition()))
-	}
+	fr.placed++
+	fr.annotate(label, vars, value)
 }
-
-func (fr *frame) depth() slot { return slot(len(fr.cells)) }
-
-// grow notes one more cell on the stack.
-func (fr *frame) grow(t *formulae.Formula) slot {
-	c := cell{Formula: t}
-	if t == formulae.Int && len(fr.cells) > 0 {
-		c.integers = 1 + fr.cells[len(fr.cells)-1].integers
-	}
-	fr.cells = append(fr.cells, c)
-	return fr.depth() - 1
-}
-
-// forget notes that the stack is back at a depth.
-func (fr *frame) forget(depth slot) { fr.cells = fr.cells[:depth] }
-
-func (fr *frame) push(t *formulae.Formula) slot {
-	fr.Emit(minikam.Push())
-	return fr.grow(t)
-}
-
-func (fr *frame) pop() {
-	fr.Emit(minikam.Pop())
-	fr.forget(fr.depth() - 1)
-}
-
-func (fr *frame) popTo(depth slot) {
-	for fr.depth() > depth {
-		fr.pop()
-	}
-}
-
-// dropTo is popTo that keeps acc1.
-func (fr *frame) dropTo(depth slot) {
-	if fr.depth() > depth {
-		fr.Emit(minikam.Swap())
-		fr.popTo(depth)
-		fr.Emit(minikam.Swap())
-	}
-}
-
-func (fr *frame) load(s slot)  { fr.Emit(minikam.SelectStack(int(fr.depth() - 1 - s))) }
-func (fr *frame) store(s slot) { fr.Emit(minikam.StoreStack(int(fr.depth() - 1 - s))) }
 
 // makeRegion pushes a new region, and names it by starting a block.
 func (fr *frame) makeRegion(r *ir.Region) {
@@ -163,39 +134,4 @@ func (fr *frame) leave() {
 	fr.Emit(minikam.Swap())
 	fr.endRegions()
 	fr.reshape([]slot{fr.returnSlot}, minikam.Swap(), minikam.Ret())
-}
-
-// reshape makes the frame just the contents of some slots, using only acc1, and
-// then emits instructions that do not come back.
-func (fr *frame) reshape(sources []slot, exit ...machine.Draft) {
-	defer func(cells []cell) { fr.cells = cells }(fr.cells)
-	size := slot(len(sources))
-	for fr.depth() < size {
-		fr.push(formulae.Any)
-	}
-	// Slots that stay are filled in order: first from each other, then from those that go.
-	moved := slices.Clone(sources)
-	for i, from := range sources {
-		if overwritten := from < slot(i) && moved[from] != from && moved[from] < size; overwritten {
-			fr.load(from)
-			moved[i] = fr.push(formulae.Any)
-		}
-	}
-	for i, from := range moved {
-		if from != slot(i) && from < size {
-			fr.load(from)
-			fr.store(slot(i))
-		}
-	}
-	goes := map[slot][]slot{}
-	for i, from := range moved {
-		goes[from] = append(goes[from], slot(i))
-	}
-	for fr.depth() > size {
-		fr.pop()
-		for _, to := range goes[fr.depth()] {
-			fr.store(to)
-		}
-	}
-	fr.Emit(exit...)
 }

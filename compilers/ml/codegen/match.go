@@ -9,120 +9,150 @@ import (
 	"github.com/talcheck/tal/talcheck/build"
 )
 
-// An attempt is the test of one rule. A test that fails after i fields have been
+// A choice is a match that is being emitted.
+type choice struct {
+	*frame
+	base   slot // the depth before its subjects
+	tail   bool
+	join   build.Label
+	joined bool
+	nested int // in how many switches the rules at hand are
+}
+
+// A subject is a value that patterns are tried on.
+type subject struct {
+	*ir.Type
+	regions []*ir.Region
+	slot    slot
+}
+
+// An attempt is the test of one rule. A test that fails after i cells have been
 // pushed goes to misses[i], which pops them on the way to the next rule.
 type attempt struct {
 	*frame
 	start  slot
 	misses []build.Label
-	tagged bool // the next subject is known to be of its pattern's variant
 }
 
-// A choice is a match that is being emitted.
-type choice struct {
-	*frame
-	*ir.Exp
-	subjects []slot
-	depth    slot // before the subjects
-	tail     bool
-	join     build.Label
-	joined   bool
-}
-
-// match tries rules in turn, up to the first that cannot fail.
 func (fr *frame) match(e *ir.Exp, tail bool) {
-	c := choice{frame: fr, Exp: e, depth: fr.depth(), tail: tail, join: fr.newLabel("join")}
-	c.subjects = fr.slotsOf(e.Args)
-	for rules, failing := e.Rules, true; failing; {
-		if n := switchable(e, rules); n > 0 {
-			c.switchOn(rules[:n])
-			rules = rules[n:]
-		} else {
-			failing, rules = c.try(rules[0], nil), rules[1:]
-		}
+	c := choice{frame: fr, base: fr.depth(), tail: tail, join: fr.newLabel("join")}
+	var subjects []subject
+	for i, s := range fr.slotsOf(e.Args) {
+		subjects = append(subjects, subject{e.Args[i].Type, e.Args[i].Regions, s})
 	}
-	if fr.forget(c.depth); c.joined {
+	c.tryAll(subjects, e.Rules)
+	if fr.forget(c.base); c.joined {
 		fr.place(c.join, fr.typeOf(e.Type, e.Regions))
 	}
 }
 
-// try emits a rule, and reports whether it may fail and run on. If variant is
-// set, it is the type of the first subject, whose tag has been tested.
-func (c *choice) try(rule ir.Rule, variant *formulae.Formula) (failing bool) {
-	a := attempt{frame: c.frame, start: c.frame.depth()}
+// tryAll emits rules up to the first that cannot fail, and reports whether all may fail and run on.
+func (c *choice) tryAll(subjects []subject, rules []ir.Rule) (failing bool) {
+	for len(rules) > 0 {
+		column, n := switchable(rules)
+		if n > 0 {
+			c.nested++
+			c.switchOn(subjects, column, rules[:n])
+			c.nested--
+		} else if !c.try(subjects, rules[0]) {
+			return false
+		}
+		rules = rules[max(n, 1):]
+	}
+	return true
+}
+
+// try emits a rule, and reports whether it may fail and run on.
+func (c *choice) try(subjects []subject, rule ir.Rule) (failing bool) {
+	a := attempt{frame: c.frame, start: c.depth()}
 	for i, p := range rule.Patterns {
-		a.tagged = i == 0 && variant != nil
-		a.test(p, c.subjects[i], c.Args[i].Type, c.Args[i].Regions)
+		a.test(p, subjects[i])
 	}
 	c.exp(rule.Body, c.tail)
-	kept := c.frame.cells[:a.start]
+	kept := c.cells[:a.start]
 	if !c.tail && rule.Body.Op != ir.Stop {
-		c.dropTo(c.depth)
+		c.dropTo(c.base)
 	}
-	if a.misses == nil && variant == nil {
+	if a.misses == nil && c.nested == 0 {
 		return false
 	}
 	c.goOn(c.join, c.tail)
-	c.frame.cells, c.joined = kept, !c.tail
+	c.cells, c.joined = kept, !c.tail
 	if a.misses != nil {
-		c.knowing(variant, a.placeMisses)
+		a.placeMisses()
 	}
 	return a.misses != nil
 }
 
-// knowing has labels placed that give the first subject the type of a variant, unless that is nil.
-func (c *choice) knowing(variant *formulae.Formula, place func()) {
-	if variant != nil {
-		subject, cells := c.subjects[0], c.frame.cells
-		defer func(whole cell) { c.frame.cells[subject] = whole }(cells[subject])
-		cells[subject].Formula = variant
-	}
-	place()
-}
-
-func (a *attempt) test(p *ir.Pattern, subject slot, t *ir.Type, regions []*ir.Region) {
+func (fr *frame) bind(p *ir.Pattern, s subject) {
 	if p.Var != nil {
-		a.vars[p.Var] = subject
-	}
-	switch p.Test {
-	case ir.IsConstant:
-		a.load(subject)
-		if t == ir.Word {
-			a.Emit(minikam.Immed2(p.Value), minikam.Eq(), minikam.Bz(a.miss()))
-		} else {
-			a.Emit(minikam.Immed2(0), minikam.Same(), minikam.Bz(a.miss()))
-		}
-	case ir.IsVariant:
-		a.testVariant(p, subject, t, regions)
+		fr.vars[p.Var] = s.slot
 	}
 }
 
-func (a *attempt) testVariant(p *ir.Pattern, subject slot, t *ir.Type, regions []*ir.Region) {
-	loaded, first := false, 0
+// testable copies a subject that may lie in an array, since the checker learns
+// nothing about such a cell from a test of its value.
+func (fr *frame) testable(s subject) subject {
+	if fr.deep && (s.Nullable || s.Tagged()) {
+		s.slot = fr.pushCopy(s.slot)
+	}
+	return s
+}
+
+// pushField pushes a field of the subject, which is in acc1.
+func (fr *frame) pushField(s subject, variant int64, i int) subject {
+	f := s.Variants[variant][i]
+	if s.Tagged() {
+		i++
+	}
+	fr.Emit(minikam.Select(i))
+	regions := f.Of(s.regions)
+	return subject{f.Type, regions, fr.push(fr.typeOf(f.Type, regions))}
+}
+
+func (a *attempt) test(p *ir.Pattern, s subject) {
+	if a.bind(p, s); p.Test == ir.Anything {
+		return
+	}
+	if a.sumUp(); p.Test == ir.IsVariant {
+		a.testVariant(p, a.testable(s))
+		return
+	}
+	a.load(s.slot)
+	if s.Type == ir.Word {
+		a.Emit(minikam.Immed2(p.Value), minikam.Eq(), minikam.Bz(a.miss()))
+	} else {
+		a.Emit(minikam.Immed2(0), minikam.Same(), minikam.Bz(a.miss()))
+	}
+}
+
+func (a *attempt) testVariant(p *ir.Pattern, s subject) {
+	loaded := false
 	load := func() {
 		if !loaded {
-			a.load(subject)
+			a.load(s.slot)
 		}
 		loaded = false
 	}
-	tested := a.tagged
-	if a.tagged = false; t.Nullable && !tested {
+	if s.Nullable {
 		load()
 		a.Emit(minikam.Bz(a.miss()))
 		loaded = true
 	}
-	if t.Tagged() {
-		if first = 1; !tested {
+	if s.Tagged() {
+		load()
+		a.Emit(minikam.Select(0), minikam.Immed2(p.Value), minikam.Eq(), minikam.Bz(a.miss()))
+	}
+	var parts []*ir.Pattern
+	var fields []subject
+	for i, part := range p.Fields {
+		if part.Matters() {
 			load()
-			a.Emit(minikam.Select(0), minikam.Immed2(p.Value), minikam.Eq(), minikam.Bz(a.miss()))
+			parts, fields = append(parts, part), append(fields, a.pushField(s, p.Value, i))
 		}
 	}
-	for i, f := range t.Variants[p.Value] {
-		if part := p.Fields[i]; part.Test != ir.Anything || part.Var != nil && part.Var.Used {
-			load()
-			a.Emit(minikam.Select(first + i))
-			a.test(part, a.push(a.typeOf(f.Type, f.Of(regions))), f.Type, f.Of(regions))
-		}
+	for i, part := range parts {
+		a.test(part, fields[i])
 	}
 }
 
@@ -143,10 +173,9 @@ func (a *attempt) placeMisses() {
 	}
 	for pushed, label := range slices.Backward(a.misses) {
 		if label != nil {
+			a.popTo(a.start + slot(pushed))
 			a.place(label, nil)
 		}
-		if pushed > 0 {
-			a.pop()
-		}
 	}
+	a.popTo(a.start)
 }

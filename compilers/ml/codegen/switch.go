@@ -8,38 +8,41 @@ import (
 	"github.com/talcheck/tal/minikam"
 )
 
-// leastSwitch is the fewest rules that are chosen among by a search on the tag.
+// leastSwitch is the fewest rules that share one test of a subject's variant.
 const leastSwitch = 6
 
-// switchable returns how many rules in a row a search on the first subject's tag
-// should choose among, or 0.
-func switchable(match *ir.Exp, rules []ir.Rule) int {
-	if len(match.Args) == 0 || !match.Args[0].Type.Tagged() {
-		return 0
+// switchable returns a subject whose variant each of the first n rules tests. If
+// there are too few such rules, n is 0.
+func switchable(rules []ir.Rule) (column, n int) {
+	for column := range rules[0].Patterns {
+		for n = 0; n < len(rules) && rules[n].Patterns[column].Test == ir.IsVariant; n++ {
+		}
+		if n >= leastSwitch {
+			return column, n
+		}
 	}
-	if n := slices.IndexFunc(rules, func(r ir.Rule) bool { return r.Patterns[0].Test != ir.IsVariant }); n >= leastSwitch {
-		return n
-	}
-	return 0
+	return 0, 0
 }
 
-// switchOn finds the rules for the first subject's tag by binary search, and runs
-// on if none matches. The search has no annotations, so the checker splits the
+// switchOn finds the rules for a subject's variant by binary search, and runs on
+// if none matches. The search has no annotations, so the checker splits the
 // subject into its variants once, and follows each along its one path.
-func (c *choice) switchOn(rules []ir.Rule) {
-	byTag := map[int64][]ir.Rule{}
+func (c *choice) switchOn(subjects []subject, column int, rules []ir.Rule) {
+	whole, byTag := subjects[column], map[int64][]ir.Rule{}
 	for _, rule := range rules {
-		tag := rule.Patterns[0].Value
-		byTag[tag] = append(byTag[tag], rule)
+		p := rule.Patterns[column]
+		c.bind(p, whole)
+		byTag[p.Value] = append(byTag[p.Value], rule)
 	}
-	subject, t, regions := c.subjects[0], c.Args[0].Type, c.nameAll(c.Args[0].Regions)
-	none := c.newLabel("miss")
-	if t.Nullable {
-		c.load(subject)
+	depth, none := c.depth(), c.newLabel("miss")
+	whole = c.testable(whole)
+	cells := c.cells
+	if whole.Nullable {
+		c.load(whole.slot)
 		c.Emit(minikam.Bz(none))
 	}
 	loadTag := func(operand int64) {
-		c.load(subject)
+		c.load(whole.slot)
 		c.Emit(minikam.Select(0), minikam.Immed2(operand))
 	}
 	var search func(tags []int64)
@@ -53,19 +56,37 @@ func (c *choice) switchOn(rules []ir.Rule) {
 			search(tags[half:])
 			return
 		}
-		if len(byTag) < len(t.Variants) {
+		if len(byTag) < len(whole.Variants) {
 			loadTag(tags[0])
 			c.Emit(minikam.Eq(), minikam.Bz(none))
 		}
-		variant := ref(regions[0], c.generator.cells(t, tags[0], regions)...)
-		c.knowing(variant, func() { c.place(c.newLabel("variant"), nil) })
-		for _, rule := range byTag[tags[0]] {
-			if !c.try(rule, variant) {
-				return
-			}
+		if c.tryAll(c.open(whole, subjects, column, byTag[tags[0]])) {
+			c.popTo(slot(len(cells)))
+			c.Emit(minikam.Jmp(none))
 		}
-		c.Emit(minikam.Jmp(none))
+		c.cells = cells
 	}
 	search(slices.Sorted(maps.Keys(byTag)))
 	c.place(none, nil)
+	c.popTo(depth)
+}
+
+// open replaces a subject by those of its fields that some rule needs. All the
+// rules are for the variant that it has.
+func (c *choice) open(whole subject, subjects []subject, column int, rules []ir.Rule) ([]subject, []ir.Rule) {
+	variant, opened := rules[0].Patterns[column].Value, make([]ir.Rule, len(rules))
+	var fields []subject
+	for i := range whole.Variants[variant] {
+		if slices.ContainsFunc(rules, func(r ir.Rule) bool { return r.Patterns[column].Fields[i].Matters() }) {
+			c.load(whole.slot)
+			fields = append(fields, c.pushField(whole, variant, i))
+			for j, rule := range rules {
+				opened[j].Patterns = append(opened[j].Patterns, rule.Patterns[column].Fields[i])
+			}
+		}
+	}
+	for j, rule := range rules {
+		opened[j] = ir.Rule{Patterns: slices.Concat(opened[j].Patterns, rule.Patterns[:column], rule.Patterns[column+1:]), Body: rule.Body}
+	}
+	return slices.Concat(fields, subjects[:column], subjects[column+1:]), opened
 }

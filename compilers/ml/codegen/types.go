@@ -30,35 +30,38 @@ func newCaller() caller {
 
 func (c caller) vars() []*formulae.Var { return []*formulae.Var{c.base, c.lender, c.rest} }
 
-// A cell is the type of a slot of a frame.
-type cell struct {
+// A run describes neighbouring cells of a frame.
+type run struct {
 	*formulae.Formula
-	integers int // in a row, from here towards the oldest
+	length int
 }
 
-// longRow is the fewest integers that are described as an array, so that a long
-// list of vals does not lengthen every annotation after it.
-const longRow = 16
-
-// memory returns the caller's memory, under a stack frame whose cells are given
-// oldest first, and how many parts describe the frame:
+// stackFrom describes the stack up to a base. Its runs are given newest first:
 //
-//	sp[S(stack.(l-n))] * stack[more< :: (l-n)[..., τ2, τ1]] * f * g
-func (c caller) memory(frame []cell) (memory *formulae.Formula, parts int) {
-	top := c.base.Term().Plus(-int64(len(frame)))
-	run := []*formulae.Formula{formulae.MoreDown}
-	for left := len(frame); left > 0; {
-		newest, n := frame[left-1], 1
-		if newest.integers >= longRow {
-			newest.Formula, n = formulae.Array(formulae.Number(int64(newest.integers)), formulae.Int), newest.integers
-		}
-		run, left = append(run, formulae.In(c.base.Term().Plus(-int64(left)), newest.Formula)), left-n
+//	sp[S(stack.(l-n))] * stack[more< :: (l-n)[τn, ..., τ1]]
+func stackFrom(base *formulae.Var, runs ...run) *formulae.Formula {
+	top, parts := base.Term(), make([]*formulae.Formula, 1+len(runs))
+	for i, r := range slices.Backward(runs) {
+		top = top.Plus(-int64(r.length))
+		parts[1+i] = formulae.In(top, r.Formula)
 	}
-	if len(frame) == 0 {
-		run[0] = formulae.In(top, formulae.Below)
+	if parts[0] = formulae.MoreDown; len(runs) == 0 {
+		parts[0] = formulae.In(top, formulae.Below)
 	}
-	return formulae.Star(formulae.In(sp, formulae.Single(stack.Child(top))), formulae.In(stack, formulae.Adjacent(run...)),
-		formulae.Variable(c.lender), formulae.Variable(c.rest)), len(run)
+	return formulae.Star(formulae.In(sp, formulae.Single(stack.Child(top))), formulae.In(stack, formulae.Adjacent(parts...)))
+}
+
+// memory returns the caller's memory, under a stack frame.
+func (c caller) memory(frame ...run) *formulae.Formula {
+	return formulae.Star(stackFrom(c.base, frame...), formulae.Variable(c.lender), formulae.Variable(c.rest))
+}
+
+// dropping returns the type of a routine that pops n cells and keeps all else.
+func dropping(n int) (vars []*formulae.Var, precondition *formulae.Formula) {
+	c, value := newCaller(), formulae.NewVar("value", formulae.KindType)
+	kept := formulae.Star(formulae.In(acc2, formulae.Variable(value)), formulae.Variable(c.rest))
+	back, junk := formulae.Code(formulae.Star(stackFrom(c.base), kept)), formulae.Junk(formulae.Number(int64(n)))
+	return []*formulae.Var{c.base, c.rest, value}, formulae.Star(stackFrom(c.base, run{back, 1}, run{junk, n}), kept)
 }
 
 // loans returns [region(r) in f] for each r. Regions that are lent may be one and the same.
@@ -77,7 +80,7 @@ func (c caller) returnAddress(result *formulae.Formula) *formulae.Formula {
 
 // closureEntry returns the precondition of a closure's code.
 func (c caller) closureEntry(environment, arg, result *formulae.Formula, live []formulae.Term) *formulae.Formula {
-	memory, _ := c.memory([]cell{{Formula: arg}, {Formula: c.returnAddress(result)}})
+	memory := c.memory(run{c.returnAddress(result), 1}, run{arg, 1})
 	return formulae.Star(formulae.In(acc2, environment), memory, c.loans(live))
 }
 
@@ -86,8 +89,7 @@ func (c caller) closureEntry(environment, arg, result *formulae.Formula, live []
 //	def back(l:N, f:F, g:F, result:T) = code { acc1[result] * sp[S(stack.l)] * stack[more<(l)] * f * g }
 func defineBack() *formulae.Def {
 	c, result := newCaller(), formulae.NewVar("result", formulae.KindType)
-	memory, _ := c.memory(nil)
-	body := formulae.Code(formulae.Star(formulae.In(acc1, formulae.Variable(result)), memory))
+	body := formulae.Code(formulae.Star(formulae.In(acc1, formulae.Variable(result)), c.memory()))
 	return &formulae.Def{Name: "back", Params: append(c.vars(), result), Body: body}
 }
 

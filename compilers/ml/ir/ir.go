@@ -99,7 +99,7 @@ const (
 	Add
 	Subtract
 	Multiply
-	Divide // by neither 0 nor -1, as is Modulo
+	Divide
 	Modulo
 	Less
 	Greater
@@ -137,6 +137,9 @@ type Pattern struct {
 	Value  int64
 	Fields []*Pattern
 }
+
+// Matters reports whether the pattern needs its value.
+func (p *Pattern) Matters() bool { return p.Test != Anything || p.Var != nil && p.Var.Used }
 
 // A Test is what a pattern asks of a value.
 type Test uint8

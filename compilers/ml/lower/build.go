@@ -1,6 +1,10 @@
 package lower
 
-import "github.com/talcheck/tal/compilers/ml/ir"
+import (
+	"slices"
+
+	"github.com/talcheck/tal/compilers/ml/ir"
+)
 
 // These make expressions. No expression is used twice, since each gets its own regions.
 
@@ -24,11 +28,18 @@ func uses(vars []*ir.Var) (exps []*ir.Exp) {
 	return exps
 }
 
+// conditional gathers the tests that lead to one constant into one condition, as
+// in "if a then (if b then x else 0) else 0", so that the constant is emitted once.
 func conditional(condition, yes, no *ir.Exp) *ir.Exp {
-	if condition.Op == ir.Equal && condition.Args[1].Op == ir.Constant && condition.Args[1].Value == 0 {
-		return conditional(condition.Args[0], no, yes)
+	choose := func(args ...*ir.Exp) *ir.Exp { return &ir.Exp{Op: ir.If, Type: args[1].Type, Args: args} }
+	same := func(a, b *ir.Exp) bool { return a.Op == ir.Constant && b.Op == ir.Constant && a.Value == b.Value }
+	switch {
+	case yes.Op == ir.If && same(yes.Args[2], no):
+		return choose(choose(condition, yes.Args[0], constant(0)), yes.Args[1], no)
+	case no.Op == ir.If && same(no.Args[1], yes):
+		return choose(choose(condition, constant(1), no.Args[0]), yes, no.Args[2])
 	}
-	return &ir.Exp{Op: ir.If, Type: yes.Type, Args: []*ir.Exp{condition, yes, no}}
+	return choose(condition, yes, no)
 }
 
 func match(subjects []*ir.Exp, rules ...ir.Rule) *ir.Exp {
@@ -46,8 +57,10 @@ func named(exps []*ir.Exp, body func([]*ir.Var) *ir.Exp) *ir.Exp {
 
 // field reads a field of a tuple or a ref.
 func field(object *ir.Exp, i int) *ir.Exp {
-	fields := fieldVars(object.Type, 0)
-	return match([]*ir.Exp{object}, ir.Rule{Patterns: []*ir.Pattern{variant(0, fields)}, Body: use(fields[i])})
+	all := object.Type.Variants[0]
+	v, p := &ir.Var{Type: all[i].Type}, &ir.Pattern{Test: ir.IsVariant, Fields: slices.Repeat([]*ir.Pattern{{}}, len(all))}
+	p.Fields[i] = &ir.Pattern{Var: v}
+	return match([]*ir.Exp{object}, ir.Rule{Patterns: []*ir.Pattern{p}, Body: use(v)})
 }
 
 // fieldVars returns a new variable for each field of a variant.

@@ -81,18 +81,29 @@ func constructor(k *typed.Constructor, t *ir.Type) callee {
 	case variantOf(k) == null:
 		return value(&ir.Exp{Op: ir.Constant, Type: t})
 	case k.Arg == nil:
-		return value(&ir.Exp{Op: ir.New, Type: t, Value: variantOf(k)})
+		return value(object(t, k, nil))
 	}
-	c := callee{[]*ir.Type{nil}, func(args []*ir.Exp) *ir.Exp {
-		return &ir.Exp{Op: ir.New, Type: t.Result.Type, Value: variantOf(k), Args: args}
-	}}
+	c := callee{[]*ir.Type{nil}, func(args []*ir.Exp) *ir.Exp { return object(t.Result.Type, k, args) }}
 	if spreads(k) {
 		c.spread[0] = someTuple
 	}
 	return c
 }
 
-var operators = map[string]ir.Op{"+": ir.Add, "-": ir.Subtract, "*": ir.Multiply, "<": ir.Less, ">": ir.Greater, ":=": ir.Assign}
+// object makes a value of a datatype.
+func object(t *ir.Type, k *typed.Constructor, fields []*ir.Exp) *ir.Exp {
+	var nest func(t *ir.Type, tags []int64) *ir.Exp
+	nest = func(t *ir.Type, tags []int64) *ir.Exp {
+		e := &ir.Exp{Op: ir.New, Type: t, Value: tags[0], Args: fields}
+		if len(tags) > 1 {
+			e.Args = []*ir.Exp{nest(t.Variants[e.Value][0].Type, tags[1:])}
+		}
+		return e
+	}
+	return nest(t, tagsOf(k))
+}
+
+var operators = map[string]ir.Op{"+": ir.Add, "-": ir.Subtract, "*": ir.Multiply, "div": ir.Divide, "mod": ir.Modulo, "<": ir.Less, ">": ir.Greater, ":=": ir.Assign}
 
 func (l *lowering) primitive(name string, pos formulae.Pos) callee {
 	switch name {
@@ -113,28 +124,10 @@ func (l *lowering) primitive(name string, pos formulae.Pos) callee {
 			return l.equal(a, b)
 		case "<>":
 			return not(l.equal(a, b))
-		case "div":
-			return divide(ir.Divide, a, b, pos)
-		case "mod":
-			return divide(ir.Modulo, a, b, pos)
 		}
-		return operate(operators[name], a, b)
-	})
-}
-
-// divide tests the divisor where the checker can see it. The machine cannot
-// divide the least integer by -1, so -1 is a case of its own.
-func divide(op ir.Op, a, b *ir.Exp, pos formulae.Pos) *ir.Exp {
-	if b.Op == ir.Constant && b.Value > 0 {
-		return operate(op, a, b)
-	}
-	return named([]*ir.Exp{a, b}, func(vars []*ir.Var) *ir.Exp {
-		a, b, byMinusOne := vars[0], vars[1], constant(0)
-		if op == ir.Divide {
-			byMinusOne = negate(use(a))
-		}
-		divided := conditional(operate(ir.Add, use(b), constant(1)), operate(op, use(a), use(b)), byMinusOne)
-		return conditional(use(b), divided, &ir.Exp{Op: ir.Stop, Pos: pos, Type: ir.Word, Message: "division by zero"})
+		e := operate(operators[name], a, b)
+		e.Pos = pos
+		return e
 	})
 }
 

@@ -110,9 +110,13 @@ func (r *rule) pattern(p *typed.Node) *ir.Pattern {
 	case variantOf(p.Constructor) == null:
 		lowered.Test = ir.IsConstant
 	default:
-		lowered.Test, lowered.Value = ir.IsVariant, variantOf(p.Constructor)
+		var fields []*ir.Pattern
 		if p.Args != nil {
-			lowered.Fields = r.patterns(p.Args[0], spreads(p.Constructor))
+			fields = r.patterns(p.Args[0], spreads(p.Constructor))
+		}
+		for _, tag := range slices.Backward(tagsOf(p.Constructor)) {
+			lowered = &ir.Pattern{Test: ir.IsVariant, Value: tag, Fields: fields}
+			fields = []*ir.Pattern{lowered}
 		}
 	}
 	return lowered

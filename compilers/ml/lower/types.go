@@ -25,11 +25,14 @@ func (s *scope) ground(t *typed.Type) *ir.Type {
 	if ownRegions(t) == 0 {
 		return ir.Word
 	}
-	args := make([]*ir.Type, len(t.Args))
-	for i, arg := range t.Args {
-		args[i] = s.ground(arg)
+	if s.types[t] == nil {
+		args := make([]*ir.Type, len(t.Args))
+		for i, arg := range t.Args {
+			args[i] = s.ground(arg)
+		}
+		s.types[t] = s.layout(t, args)
 	}
-	return s.layout(t, args)
+	return s.types[t]
 }
 
 // ownRegions counts the regions of a type that are not those of its arguments.
@@ -113,6 +116,43 @@ func (l *lowering) layOutVariants(t *ir.Type, con *typed.Con, args []ir.Field) {
 		}
 		t.Variants = append(t.Variants, fields)
 	}
+	group(t)
+}
+
+// maxVariants bounds the cases that a test of a tag makes the checker follow.
+const maxVariants = 16
+
+// groupsOf says among how many groups n variants are shared out evenly.
+func groupsOf(n int) int { return min(maxVariants, (n+maxVariants-1)/maxVariants) }
+
+// group lays out a type that has too many variants as a tree: each of its objects
+// points at one of a type that has only some of them.
+func group(t *ir.Type) {
+	variants, groups := t.Variants, groupsOf(len(t.Variants))
+	if groups <= 1 {
+		return
+	}
+	slots := make([]int, t.Regions)
+	for i := range slots {
+		slots[i] = i
+	}
+	t.Variants = make([][]ir.Field, groups)
+	for g := range groups {
+		part := &ir.Type{Kind: ir.Data, Name: t.Name, Regions: t.Regions, Variants: variants[g*len(variants)/groups : (g+1)*len(variants)/groups]}
+		group(part)
+		t.Variants[g] = []ir.Field{{Type: part, Slots: slots}}
+	}
+}
+
+// tagsOf returns the way down that tree to a constructor's variant.
+func tagsOf(k *typed.Constructor) (tags []int64) {
+	i, n := int(variantOf(k)), len(k.Of.Constructors)-min(1, len(k.Of.Constants))
+	for groups := groupsOf(n); groups > 1; groups = groupsOf(n) {
+		g := ((i+1)*groups - 1) / n
+		first, end := g*n/groups, (g+1)*n/groups
+		tags, i, n = append(tags, int64(g)), i-first, end-first
+	}
+	return append(tags, int64(i))
 }
 
 // slotsOf puts all of a datatype that is not one of its arguments in its first region.

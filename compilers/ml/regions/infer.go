@@ -103,23 +103,29 @@ func (p *pass) bindLocals(signature []*ir.Region) {
 			p.merge(r, at.exp.Local)
 		}
 	}
-	p.shareLocals(p.sites[0].exp, nil)
+	p.shareLocals(p.sites[0].exp, nil, 0)
 }
+
+// maxOwned bounds the local regions that are live at once, since each label names them all.
+const maxOwned = 16
 
 // shareLocals merges each local region into an outer one that ends with it, so
 // that a list of vals has one region and not one each.
-func (p *pass) shareLocals(e *ir.Exp, outer *ir.Region) {
-	if outer == nil {
-		outer = e.Local
-	} else if e.Local != nil {
+// So it does with any that would be one too many, where e lies within owned others.
+func (p *pass) shareLocals(e *ir.Exp, outer *ir.Region, owned int) {
+	switch {
+	case e.Local == nil:
+	case outer == nil:
+		outer, owned = e.Local, owned+1
+	default:
 		p.merge(e.Local, outer)
 		e.Local = nil
 	}
 	e.Children(func(child *ir.Exp, tail bool) {
-		if tail {
-			p.shareLocals(child, outer)
+		if tail || owned == maxOwned {
+			p.shareLocals(child, outer, owned)
 		} else {
-			p.shareLocals(child, nil)
+			p.shareLocals(child, nil, owned)
 		}
 	})
 }
@@ -181,7 +187,9 @@ func (p *pass) pattern(pattern *ir.Pattern, t *ir.Type, regions []*ir.Region, he
 	}
 	p.note(regions[:1], here, reads)
 	for i, field := range t.Variants[pattern.Value] {
-		p.pattern(pattern.Fields[i], field.Type, p.keep(field.Of(regions)), here)
+		if part := pattern.Fields[i]; part.Matters() {
+			p.pattern(part, field.Type, p.keep(field.Of(regions)), here)
+		}
 	}
 }
 

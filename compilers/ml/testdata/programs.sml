@@ -1,3 +1,7 @@
+(* --- a function behind datatypes that hold each other *)
+datatype a = A of b | End and b = B of c and c = C of a * (int -> int)
+val x = if End = End then 1 else 0  (* error E854: functions and plain type variables cannot be compared *)
+
 (* --- literals and comments *)
 (* RESULT -242 *)
 (* a (* nested (**) *) comment with "quotes" and * stars ) *)

@@ -2,6 +2,7 @@ package typed
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/talcheck/tal/compilers/ml/syntax"
@@ -28,6 +29,22 @@ func (c *checker) datatypes(list []*syntax.Datatype) {
 				arg = c.typeOver(con.Params, written.Arg)
 			}
 			c.scope.declareConstructor(written.Name, con.addConstructor(arg))
+		}
+	}
+	c.findFunctions(cons)
+}
+
+// findFunctions notes which of some datatypes, declared together, hold functions.
+func (c *checker) findFunctions(cons []*Con) {
+	holds := func(k *Constructor) bool {
+		return k.Arg != nil && !c.admitsEquality(k.Arg, func(*Type) bool { return true })
+	}
+	for found := true; found; {
+		found = false
+		for _, con := range cons {
+			if !con.holdsFunctions && slices.ContainsFunc(con.Constructors, holds) {
+				con.holdsFunctions, found = true, true
+			}
 		}
 	}
 }

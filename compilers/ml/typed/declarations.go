@@ -17,6 +17,7 @@ type checker struct {
 	level     int              // the number of val and fun declarations that are open
 	written   map[string]*Type // the type variables that annotations have named in those
 	selectors []*Node          // each #n whose tuple is not known yet
+	bound     map[binding]bool
 	inPrelude bool
 	declared  formulae.Pos // where the latest declaration is
 	work      int
@@ -25,7 +26,7 @@ type checker struct {
 // Check returns the expression that a program stands for, after a prelude, or
 // calls [syntax.Fail]. Its value is that of the program's last val.
 func Check(prelude, program *syntax.Program) *Node {
-	c := &checker{scope: initialScope(), written: map[string]*Type{}, inPrelude: true}
+	c := &checker{scope: initialScope(), written: map[string]*Type{}, bound: map[binding]bool{}, inPrelude: true}
 	basis := c.items(prelude)
 	c.inPrelude = false
 	decls := c.items(program)

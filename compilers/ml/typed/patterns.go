@@ -7,6 +7,12 @@ import (
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
+// A binding is a name in a list of variables that are bound together.
+type binding struct {
+	among *[]*Var
+	name  string
+}
+
 // pattern elaborates a pattern, and adds its variables to those already bound.
 func (c *checker) pattern(written *syntax.Pattern, bound *[]*Var) *Node {
 	var terms []term
@@ -44,10 +50,10 @@ func (c *checker) patternAtom(a *syntax.PatternAtom, bound *[]*Var) *Node {
 	case meaning != nil && meaning.Op == Construct:
 		return c.use(meaning, pos)
 	case a.Name != "":
-		if c.work += len(*bound); slices.ContainsFunc(*bound, func(v *Var) bool { return v.Name == a.Name }) {
+		if c.bound[binding{bound, a.Name}] {
 			mistyped(pos, "%s is bound twice", a.Name)
 		}
-		c.spend()
+		c.bound[binding{bound, a.Name}] = true
 		v := &Var{a.Name, c.fresh()}
 		*bound = append(*bound, v)
 		return &Node{Op: Variable, Pos: pos, Type: v.Type, Var: v}

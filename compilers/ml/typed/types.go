@@ -28,6 +28,8 @@ type Con struct {
 	Constructors []*Constructor
 	// Constants are the constructors that take no argument.
 	Constants []*Constructor
+
+	holdsFunctions bool // and so its values cannot be compared
 }
 
 func (con *Con) addConstructor(arg *Type) *Constructor {
@@ -48,7 +50,7 @@ type Constructor struct {
 // The built-in type constructors. The empty product is unit.
 var (
 	Int     = &Con{Name: "int"}
-	Arrow   = &Con{Name: "->"}
+	Arrow   = &Con{Name: "->", holdsFunctions: true}
 	Product = &Con{Name: "*"}
 	Ref     = builtIn("ref", 1, func(self *Type) []*Type { return self.Args })
 

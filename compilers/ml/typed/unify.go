@@ -74,7 +74,7 @@ func (c *checker) bind(v, t *Type) (why clash) {
 			why = circular
 		}
 	})
-	if why == "" && v.equality && !c.admitsEquality(t, nil) {
+	if why == "" && v.equality && !c.admitsEquality(t, (*Type).restrictToEquality) {
 		why = noEquality
 	}
 	if why == "" {
@@ -93,25 +93,23 @@ func (c *checker) eachVariable(t *Type, visit func(*Type)) {
 	}
 }
 
-// admitsEquality restricts t to types that can be compared, within the
-// declarations of some datatypes, which are assumed to be such.
-func (c *checker) admitsEquality(t *Type, within []*Con) bool {
+// admitsEquality reports whether t can be compared, if the variables on which
+// that depends are ones that admits accepts.
+func (c *checker) admitsEquality(t *Type, admits func(v *Type) bool) bool {
 	c.spend()
 	switch t = t.Resolve(); {
-	case t.Con == nil && within != nil, t.Con == Ref:
-		return true
 	case t.Con == nil:
-		t.equality = t.equality || t.isFlexible()
-		return t.equality
-	case t.Con == Arrow:
-		return false
+		return admits(t)
+	case t.Con == Ref:
+		return true
 	}
-	for _, k := range t.Con.Constructors {
-		if k.Arg != nil && !slices.Contains(within, t.Con) && !c.admitsEquality(k.Arg, append(within, t.Con)) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(t.Args, func(arg *Type) bool { return !c.admitsEquality(arg, within) })
+	return !t.Con.holdsFunctions && !slices.ContainsFunc(t.Args, func(arg *Type) bool { return !c.admitsEquality(arg, admits) })
+}
+
+// restrictToEquality makes a variable stand only for types that can be compared, if it may.
+func (t *Type) restrictToEquality() bool {
+	t.equality = t.equality || t.isFlexible()
+	return t.equality
 }
 
 // generalize makes generic the variables of t that belong to the declaration
@@ -139,14 +137,16 @@ func (c *checker) instantiate(t *Type, chosen map[*Type]*Type) *Type {
 		}
 		return chosen[t]
 	}
-	if len(t.Args) == 0 {
-		return t
-	}
-	args := make([]*Type, len(t.Args))
+	result := t
 	for i, arg := range t.Args {
-		args[i] = c.instantiate(arg, chosen)
+		if fresh := c.instantiate(arg, chosen); fresh != arg.Resolve() {
+			if result == t {
+				result = apply(t.Con, slices.Clone(t.Args)...)
+			}
+			result.Args[i] = fresh
+		}
 	}
-	return apply(t.Con, args...)
+	return result
 }
 
 // settleSelectors types each #n whose tuple is known by now. The others wait.
