@@ -13,10 +13,15 @@ import (
 )
 
 // Analyzer reports each assembly function that is not proved or not supported.
-var Analyzer = &analysis.Analyzer{
-	Name: "talvet",
-	Doc:  "prove amd64 assembly memory safe\n\nIt also checks the .tal files beside a package's Go files.",
-	Run:  analyze,
+var Analyzer = NewAnalyzer(Options{})
+
+// NewAnalyzer is for a driver that builds with flags, which a pass cannot see.
+func NewAnalyzer(options Options) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name: "talvet",
+		Doc:  "prove amd64 assembly memory safe\n\nIt also checks the .tal files beside a package's Go files.",
+		Run:  func(pass *analysis.Pass) (any, error) { return analyze(pass, options) },
+	}
 }
 
 // folder returns that of a package's source. Cgo's output lies elsewhere, and points back by //line.
@@ -29,11 +34,11 @@ func folder(pass *analysis.Pass) string {
 	return filepath.Dir(pass.Fset.File(pass.Files[0].Package).Name())
 }
 
-func analyze(pass *analysis.Pass) (any, error) {
+func analyze(pass *analysis.Pass, options Options) (any, error) {
 	if len(pass.Files) == 0 {
 		return nil, nil
 	}
-	reports, err := Check(context.Background(), &Package{folder(pass), pass.Fset, pass.Files, pass.Pkg, pass.OtherFiles}, Options{})
+	reports, err := Check(context.Background(), &Package{folder(pass), pass.Fset, pass.Files, pass.Pkg, pass.OtherFiles}, options)
 	if err != nil {
 		return nil, err
 	}

@@ -11,8 +11,12 @@ import (
 
 // Load returns the packages that patterns name, as the go command sees them from dir.
 func Load(ctx context.Context, dir string, patterns ...string) ([]*Package, error) {
+	return load(ctx, dir, nil, patterns)
+}
+
+func load(ctx context.Context, dir string, flags, patterns []string) ([]*Package, error) {
 	const mode = packages.NeedName | packages.NeedFiles | packages.NeedSyntax | packages.NeedTypes | packages.NeedImports
-	loaded, err := packages.Load(&packages.Config{Context: ctx, Dir: dir, Mode: mode}, patterns...)
+	loaded, err := packages.Load(&packages.Config{Context: ctx, Dir: dir, Mode: mode, BuildFlags: flags}, patterns...)
 	if err != nil {
 		return nil, err
 	}

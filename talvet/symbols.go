@@ -35,7 +35,7 @@ type declaration struct {
 }
 
 func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, error) {
-	toolchain, err := listing.FindToolchain(ctx)
+	toolchain, err := listing.FindToolchain(ctx, pkg.Types.Path(), options.BuildFlags)
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +100,10 @@ func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Tool
 			}
 		}
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 || toolchain.HasAsmflags { // which may or may not apply to them
 		return nil
 	}
-	others, _ := Load(ctx, p.Dir, slices.Sorted(maps.Keys(paths))...)
+	others, _ := load(ctx, p.Dir, p.options.BuildFlags, slices.Sorted(maps.Keys(paths)))
 	for _, other := range others {
 		if object, err := toolchain.Assemble(ctx, other.Types.Path(), nil, slices.DeleteFunc(other.assembly(), isConstrained)); err == nil {
 			functions = append(functions, object.Functions...)

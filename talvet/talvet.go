@@ -40,6 +40,8 @@ func (p *Package) assembly() []string {
 type Options struct {
 	// Requires has conditions beside those in comments, by "import/path.Function".
 	Requires map[string][]string
+	// BuildFlags are the go command's beside those in GOFLAGS, each as -name=value.
+	BuildFlags []string
 	// Quick leaves out the search for faulty arguments and for conditions.
 	Quick bool
 }

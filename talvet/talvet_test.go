@@ -289,3 +289,43 @@ func TestWideLoadIsRankedFirst(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+// The code that is checked is the code that is built, or there is no verdict.
+func TestBuildFlags(t *testing.T) {
+	packages, _ := checkAll(t, module(t, map[string]string{
+		"m.go":        "package m\nfunc f(p *[8]byte)\nfunc jump(p *uint64)\n",
+		"m.s":         "#ifdef MORE\n#include \"more.h\"\n#endif\n#ifndef AT\n#define AT 0\n#endif\nTEXT ·f(SB), 4, $0-8\nMOVQ p+0(FP), AX; MOVB $0, AT(AX); RET\n",
+		"jump.s":      "TEXT ·jump(SB), 4, $0-8\n\tJMP m∕n·F(SB)\n",
+		"a b/more.h":  "#define AT 8\n",
+		"n/n.go":      "package n\nfunc F(p *uint64)\n",
+		"n/n_amd64.s": "TEXT ·F" + loadWord,
+	}), Options{Quick: true})
+	for _, test := range []struct{ environment, flag, want string }{
+		{"", "-buildmode=pie", "f proved, jump proved"},
+		{"", "-asmflags=-D AT=7 -trimpath=/x", "f proved, jump unsupported"},
+		{"", "-asmflags=all=-D AT=8", "f not proved, jump unsupported"},
+		{"", "-asmflags=m=-D MORE -I 'a b'", "f not proved, jump unsupported"},
+		{"'--asmflags=-D AT=8'", "-mod=mod", "f not proved, jump unsupported"},
+		{"-asmflags=-D=AT=8", "-asmflags=", "f proved, jump unsupported"},
+		{"", "-asmflags=m/...=-D AT=8", "refused"},
+		{"", "-asmflags=-dynlink", "refused"},
+		{"", "-buildmode=plugin", "refused"},
+		{"-linkshared", "-mod=mod", "refused"},
+		{"-overlay=o.json", "-mod=mod", "refused"},
+		{"", "-toolexec=wrapper", "refused"},
+	} {
+		t.Setenv("GOFLAGS", test.environment)
+		p := packages[slices.IndexFunc(packages, func(p *Package) bool { return p.Types.Path() == "m" })]
+		reports, err := Check(t.Context(), p, Options{BuildFlags: []string{test.flag}, Quick: true})
+		var got []string
+		for _, r := range reports {
+			got = append(got, r.Name+" "+r.Verdict.String())
+		}
+		if slices.Sort(got); err != nil && strings.Contains(err.Error(), "may not have the code") {
+			got = append(got, "refused")
+		}
+		if strings.Join(got, ", ") != test.want {
+			t.Errorf("GOFLAGS=%s and %s: got %q, %v, want %s", test.environment, test.flag, got, err, test.want)
+		}
+	}
+}

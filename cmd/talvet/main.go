@@ -18,7 +18,6 @@ import (
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/talcheck/tal/internal/cli"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -46,15 +45,12 @@ type flags struct {
 func main() {
 	debug.SetGCPercent(400) // a proof keeps little and allocates much
 	args := os.Args[1:]
-	if n := len(args); n > 0 && strings.HasSuffix(args[n-1], ".cfg") && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-json") }) {
-		if err := vet(args[n-1]); err != nil {
+	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-V=full" || arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
+		if err := serveVet(args); err != nil {
 			fmt.Fprintln(os.Stderr, "talvet:", err)
 			os.Exit(diag.Unreadable)
 		}
 		return
-	}
-	if slices.ContainsFunc(args, func(arg string) bool { return arg == "-V=full" || arg == "-flags" || strings.HasSuffix(arg, ".cfg") }) {
-		unitchecker.Main(talvet.Analyzer) // go vet's questions about the tool, and -fix
 	}
 	for i, arg := range args {
 		if name, _, _ := strings.Cut(arg, "="); name == "-requires" { // as go vet spells it

@@ -36,6 +36,10 @@ func TestCommand(t *testing.T) {
 		{"go vet -vettool=talvet -json=true ./importer", "{}", 0},
 		{"go vet -vettool=talvet -json=true ./align_bad", "[E805]", 0},
 		{"go vet -vettool=talvet ./sum_bad", "x_amd64.s:11:1: Sum: not proved [E801]", 1},
+		{"go vet -vettool=talvet ./defines", "", 0},
+		{"go vet -vettool=talvet -asmflags=-D=WIDE ./defines", "[E801]", 1},
+		{"go vet -vettool=talvet --asmflags -D=WIDE ./defines", "[E801]", 1},
+		{"go vet -vettool=talvet -asmflags=./...=-D=WIDE ./defines", "may not have the code", 1},
 		{"go vet -vettool=talvet -fix -diff ./precond_bad", "+//tal:requires len(dst) >= len(src)\n", -1},
 	} {
 		args := strings.Fields(test.command)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"flag"
 	"go/ast"
 	"go/build"
 	"go/importer"
@@ -22,10 +23,45 @@ import (
 	"github.com/talcheck/tal/talvet"
 )
 
+// buildFlags are the go command's flags that bear on what is assembled. It hands
+// a tool those that the tool declares.
+var buildFlags = []string{"asmflags", "buildmode", "linkshared", "mod", "modfile", "overlay", "toolexec"}
+
+// serveVet does what go vet asks.
+func serveVet(args []string) error {
+	var options talvet.Options
+	var wantsJSON bool
+	for rest := args; len(rest) > 1; rest = rest[1:] {
+		name, value, valued := strings.Cut(strings.TrimLeft(rest[0], "-"), "=")
+		if wantsJSON = wantsJSON || name == "json"; !strings.HasPrefix(rest[0], "-") || !slices.Contains(buildFlags, name) {
+			continue
+		}
+		if !valued && name == "linkshared" {
+			value = "true"
+		} else if !valued {
+			value, rest = rest[1], rest[1:]
+		}
+		options.BuildFlags = append(options.BuildFlags, "-"+name+"="+value)
+	}
+	analyzer := talvet.NewAnalyzer(options)
+	if wantsJSON {
+		return vet(analyzer, args[len(args)-1])
+	}
+	for _, name := range buildFlags {
+		if name == "linkshared" {
+			flag.Bool(name, false, "as for go build")
+		} else {
+			flag.String(name, "", "as for go build")
+		}
+	}
+	unitchecker.Main(analyzer) // go vet's questions about the tool, and -fix
+	return nil
+}
+
 // vet answers go vet about the package in a configuration file, as unitchecker would,
 // but gives it nothing to cache. Its cache is silent about a package that it first met
 // as a dependency, or whose .tal files or headers have changed, and silence is a pass.
-func vet(configuration string) error {
+func vet(analyzer *analysis.Analyzer, configuration string) error {
 	var unit unitchecker.Config
 	text, err := os.ReadFile(configuration)
 	if err == nil {
@@ -45,7 +81,7 @@ func vet(configuration string) error {
 	if err != nil {
 		return err
 	}
-	graph, err := checker.Analyze([]*analysis.Analyzer{talvet.Analyzer}, []*packages.Package{pkg}, nil)
+	graph, err := checker.Analyze([]*analysis.Analyzer{analyzer}, []*packages.Package{pkg}, nil)
 	if err != nil {
 		return err
 	}

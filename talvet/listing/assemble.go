@@ -3,8 +3,6 @@ package listing
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"go/constant"
 	"go/types"
@@ -14,22 +12,6 @@ import (
 	"slices"
 	"strings"
 )
-
-// A Toolchain is the installed Go, and what it builds for.
-type Toolchain struct{ GOROOT, GOTOOLDIR, GOOS, GOARCH, GOAMD64, GOFLAGS string }
-
-// FindToolchain asks the go command.
-func FindToolchain(ctx context.Context) (t Toolchain, err error) {
-	cmd := exec.CommandContext(ctx, "go", "env", "-json", "GOROOT", "GOTOOLDIR", "GOOS", "GOARCH", "GOAMD64", "GOFLAGS")
-	output, err := cmd.Output()
-	if err != nil {
-		return t, fmt.Errorf("go env: %w", err)
-	}
-	if err = json.Unmarshal(output, &t); strings.Contains(t.GOFLAGS, "-asmflags") {
-		err = errors.New("GOFLAGS has -asmflags, so the build may not have the code that talvet would read")
-	}
-	return t, err
-}
 
 // Assemble reads the assembly files of the package at an import path.
 // They have a go_asm.h unless declarations is nil.
@@ -50,9 +32,10 @@ func (t Toolchain) Assemble(ctx context.Context, path string, declarations *type
 		if err != nil {
 			return nil, err
 		}
-		cmd := exec.CommandContext(ctx, filepath.Join(t.GOTOOLDIR, "asm"), "-S", "-p", path, "-o", filepath.Join(work, "o"),
-			"-I", work, "-I", filepath.Join(t.GOROOT, "pkg", "include"),
-			"-D", "GOOS_"+t.GOOS, "-D", "GOARCH_"+t.GOARCH, "-D", "GOAMD64_"+t.GOAMD64, file)
+		args := []string{"-S", "-p", path, "-o", filepath.Join(work, "o"), "-I", work, "-I", filepath.Join(t.GOROOT, "pkg", "include"),
+			"-D", "GOOS_" + t.GOOS, "-D", "GOARCH_" + t.GOARCH}
+		args = append(append(args, t.macros...), "-D", "GOAMD64_"+t.GOAMD64, file) // in the go command's order
+		cmd := exec.CommandContext(ctx, filepath.Join(t.GOTOOLDIR, "asm"), args...)
 		var text, complaints bytes.Buffer
 		cmd.Dir, cmd.Stdout, cmd.Stderr = filepath.Dir(file), &text, &complaints
 		cmd.Env = append(cmd.Environ(), "GOOS="+t.GOOS, "GOARCH="+t.GOARCH, "GOROOT=") // or it would shorten paths
