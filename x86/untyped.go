@@ -51,6 +51,9 @@ func (u *untyped) Compute(op machine.Op, width machine.Width, a, b machine.Value
 		return u.Machine.Compute(op, width, a, b)
 	}
 	a, b = u.some(a), u.some(b)
+	if width == 1 && (op == machine.And || op == machine.Or || op == machine.Xor) { // whose bounds come from those of the bytes
+		a, b = u.Extract(a, 0, width, false), u.Extract(b, 0, width, false)
+	}
 	if result := u.Machine.Compute(op, width, a, b); u.some(result) == result {
 		return u.restate(op, width, a, b, result)
 	}
@@ -66,7 +69,7 @@ func (u *untyped) restate(op machine.Op, width machine.Width, a, b, result machi
 	atMost := func(limit machine.Value) machine.Value {
 		return m.Select(m.Compute(machine.BelowEqual, width, result, limit), result, m.Extract(limit, 0, width, false))
 	}
-	if op != machine.And && op != machine.ShiftRight && op != machine.MulHighUnsigned {
+	if op != machine.And && op != machine.Xor && op != machine.ShiftRight && op != machine.MulHighUnsigned {
 		return result
 	}
 	leastA, mostA := u.bits.Limits(a)
@@ -76,6 +79,8 @@ func (u *untyped) restate(op machine.Op, width machine.Width, a, b, result machi
 		return atMost(a)
 	case op == machine.MulHighUnsigned && least >= 0:
 		return atMost(m.Compute(machine.Sub, width, b, m.Integer(1)))
+	case op == machine.Xor && least == 1 && most == 1: // of a bool
+		return m.Select(m.Compute(machine.BelowEqual, width, a, b), m.Compute(machine.And, width, result, b), result)
 	case op != machine.And:
 	case least == -1 && most == 0:
 		return m.Select(m.Compute(machine.Equal, width, b, m.Integer(0)), m.Integer(0), u.Extract(a, 0, width, false))
@@ -115,5 +120,8 @@ func (u *untyped) Extract(v machine.Value, offset uint8, width machine.Width, si
 }
 
 func (u *untyped) Insert(into machine.Value, offset uint8, width machine.Width, v machine.Value) machine.Value {
+	if u.bits != nil && width < machine.Word { // or the new bytes would be lost among junk
+		into = u.bits.Address(u.some(into))
+	}
 	return u.some(u.Machine.Insert(into, offset, width, v))
 }
