@@ -3,6 +3,7 @@ package talvet
 import (
 	"fmt"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -59,9 +60,12 @@ func (t *translation) inline(f *listing.Function, depth int64) {
 	t.place(back)
 }
 
+// pushOrPop matches what the assembler counts in the depth of the stack, even if it never runs.
+var pushOrPop = regexp.MustCompile(`^(PUSH|POP)F?[WLQ]$`)
+
 func (t *translation) call(depth int64) {
 	f, d := t.callee()
-	if pushed(t.function) > 0 {
+	if slices.ContainsFunc(t.function.Code, func(in listing.Instruction) bool { return pushOrPop.MatchString(in.Mnemonic) }) {
 		t.unsupported(", in a function that pushes")
 	}
 	if t.assertSP(depth); f != nil {
@@ -88,7 +92,7 @@ func (t *translation) call(depth int64) {
 	if t.function.Frame > 0 && !t.function.NoLocalPointers {
 		t.assert(formulae.False, duty{diag.BadResult, "the collector has no map of the frame during this call; add NO_LOCAL_POINTERS", machine.NoRegister})
 	}
-	params, size := layOut(d.signature.Params(), "", 0)
+	params, size := layOut(d.signature.Params(), "arg", 0)
 	if slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }) {
 		t.unsupported(", a call that passes pointers")
 	}
@@ -114,6 +118,10 @@ func (t *translation) call(depth int64) {
 	if size > t.function.Frame {
 		t.assert(formulae.False, duty{diag.OutsideFrame, "the frame is too small for the callee's arguments and results", machine.NoRegister})
 	}
+	t.callsOut = true
+	t.assert(formulae.Star(t.atEntry(x86.RBP), formulae.Top),
+		duty{diag.NotRestored, "BP may not point at the frame during a call, and Go's tracer and profilers follow it", x86.RBP})
+	t.assertBools("argument", params)
 	t.emit(t.extension.Call(size, stale), site{})
 }
 
@@ -166,7 +174,7 @@ func sameShape(a, b types.Type) bool {
 	if q, both := b.Underlying().(*types.Pointer); isPointer && both {
 		a, b = p.Elem(), q.Elem()
 	}
-	return types.Identical(a, b) || !hasPointers(a) && !hasPointers(b) && sizes.Sizeof(a) == sizes.Sizeof(b) && sizes.Alignof(a) == sizes.Alignof(b)
+	return types.Identical(a.Underlying(), b.Underlying()) || takesAnyBytes(a) && takesAnyBytes(b) && sizes.Sizeof(a) == sizes.Sizeof(b) && sizes.Alignof(a) == sizes.Alignof(b)
 }
 
 func sameFrame(a, b *types.Signature) bool {
@@ -185,7 +193,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && sameFrame(d.signature, t.signature):
 		t.restore()
 		unchanged := []*formulae.Formula{formulae.Top}
-		params, _ := layOut(t.signature.Params(), "", argumentsStart(t.function))
+		params, _ := layOut(t.signature.Params(), "arg", argumentsStart(t.function))
 		for _, l := range params {
 			before := len(unchanged)
 			for _, cell := range t.cells {
@@ -198,6 +206,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 			}
 		}
 		t.assert(formulae.Star(unchanged...), duty{diag.BadResult, "the pointers and lengths that this jump passes on may have changed", machine.NoRegister})
+		t.assertBools("argument", params)
 		t.stop()
 	default:
 		t.unsupported(", a jump to unknown code")

@@ -48,6 +48,7 @@ type object struct {
 	length, capacity *integer      // in elements, or nil
 	element, align   int64
 	writable, plain  bool // plain memory has no pointers
+	bools            bool // whether it has some
 }
 
 type objectKind uint8
@@ -172,8 +173,8 @@ func (c *contract) newInteger(name string, values logic.Range) *integer {
 
 func (c *contract) newObject(name string, kind objectKind, element types.Type) *object {
 	o := &object{name: name, kind: kind, base: c.declare(name, formulae.KindName),
-		element: sizes.Sizeof(element), align: sizes.Alignof(element), plain: !hasPointers(element)}
-	o.size, o.writable = formulae.Number(o.element), o.plain && kind != ofString
+		element: sizes.Sizeof(element), align: sizes.Alignof(element), plain: !hasPointers(element), bools: hasBools(element)}
+	o.size, o.writable = formulae.Number(o.element), takesAnyBytes(element) && kind != ofString
 	if c.objects = append(c.objects, o); o.align > 1 {
 		c.facts = append(c.facts, formulae.Aligned(o.base.Term(), o.align))
 	}
@@ -247,7 +248,10 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 			return []*formulae.Formula{exactly(n.Var)}
 		default:
 			signed := t.Info()&(types.IsUnsigned|types.IsBoolean) == 0
-			values := logic.Bytes(width, signed) // other assembly may have made a bool of any byte
+			values := logic.Bytes(width, signed)
+			if hasBools(t) {
+				values.Max = 1
+			}
 			return []*formulae.Formula{{Op: formulae.OpNarrowIs, Width: width, Signed: signed, Term: c.newInteger(l.name, values).Term()}}
 		}
 	}
@@ -255,7 +259,8 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 }
 
 // fill describes what a pointer points at. Its pointers, and the lengths beside
-// them, can only be read: Go's types keep plain memory from overlapping them.
+// them, can only be read: Go's types keep plain memory from overlapping them. Nor
+// can its bools be written, since what is stored is not followed.
 func (c *contract) fill(o *object, t types.Type, depth int) {
 	var from int64
 	plainUpTo := func(end int64) {
@@ -264,7 +269,7 @@ func (c *contract) fill(o *object, t types.Type, depth int) {
 		}
 	}
 	for _, l := range leaves(o.name, t, 0) {
-		if !hasPointers(l.typ) {
+		if takesAnyBytes(l.typ) {
 			continue
 		}
 		plainUpTo(l.offset)

@@ -83,12 +83,14 @@ func (t *translation) explainAccess(typist *typing.Typist, f *typing.Fault, s si
 	switch {
 	case f.Writing && o.kind == ofString:
 		return diag.ReadOnly, fmt.Sprintf("%s of the string %s", access, o.name)
-	case f.Writing && o.kind == ofStatic && o.plain && !o.writable:
+	case f.Writing && o.bools && o.plain && starts && ends:
+		return diag.Unsupported, fmt.Sprintf("%s of %s, perhaps over a bool, and talvet does not follow whether that stays 0 or 1", access, o.name)
+	case f.Writing && o.kind == ofStatic && o.plain && !o.bools && !o.writable:
 		return diag.ReadOnly, fmt.Sprintf("%s of %s, which is read-only", access, o.name)
 	case f.Writing && o.length != nil && !o.plain:
 		return diag.ReadOnly, fmt.Sprintf("%s of %s, whose elements hold pointers and so may only be read", access, o.name)
 	case f.Writing && starts && ends:
-		return diag.ReadOnly, fmt.Sprintf("%s of %s, over a pointer or the length beside one", access, o.name)
+		return diag.ReadOnly, fmt.Sprintf("%s of %s, over a pointer, the length beside one, or a bool", access, o.name)
 	case starts && ends:
 		return diag.NotProved, fmt.Sprintf("%s of %s, which may span its fields", access, o.name)
 	case !starts && (ends || holds(unwrapped, o.size) || t.names(offset)):

@@ -53,6 +53,9 @@ func newContract(f *listing.Function, d *declaration, a assumptions) *contract {
 		for at := int64(0); at < min(sizes.Sizeof(l.typ), 3*word) && sizes.Alignof(l.typ) == word; at += word {
 			followed[l.offset+at] = formulae.Any
 		}
+		if _, single := l.typ.(*types.Basic); single && hasBools(l.typ) {
+			followed[l.offset] = byteCell
+		}
 	}
 	c.argsSize = end - start
 	c.addStack(start, end, followed)
@@ -116,6 +119,10 @@ func slots(f *listing.Function) map[int64]*formulae.Formula {
 	for offset := -pushed(f); offset < 0; offset += word {
 		cells[offset], assigned[offset] = formulae.Any, true
 	}
+	calls := slices.ContainsFunc(f.Code, func(in listing.Instruction) bool {
+		symbol, ok := in.Callee()
+		return ok && symbol.File == "" && !strings.HasPrefix(symbol.Name, "runtime.")
+	})
 	var depth int64
 	for _, in := range f.Code {
 		depth += pushes[in.Mnemonic]
@@ -132,6 +139,8 @@ func slots(f *listing.Function) map[int64]*formulae.Formula {
 				cells[offset] = formulae.Any
 			case in.Mnemonic == "MOVL" && offset%4 == 0 && len(cells) < maxSlots/8:
 				cells[offset] = cmp.Or(cells[offset], formulae.Narrow(4, false))
+			case (in.Mnemonic == "MOVB" || strings.HasPrefix(in.Mnemonic, "SET")) && calls && len(cells) < maxSlots/8: // perhaps a bool to pass
+				cells[offset] = cmp.Or(cells[offset], byteCell)
 			}
 			clears := strings.HasPrefix(in.Mnemonic, "MOV") && in.Operands[0].Kind == listing.Constant && in.Operands[0].Value == 0
 			assigned[offset] = assigned[offset] || i == len(in.Operands)-1 && !clears
@@ -223,7 +232,7 @@ func (c *contract) returned(r result) *formulae.Formula {
 	default:
 		element = t
 	}
-	if hasPointers(element) {
+	if !takesAnyBytes(element) {
 		refuse(listing.Position{}, "the result %s, of type %s", r.name, r.typ)
 	}
 	arm := func(run *run) *formulae.Formula {

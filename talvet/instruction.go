@@ -120,7 +120,7 @@ func (t *translation) intelOperand(o listing.Operand, width machine.Width) strin
 		return fmt.Sprint(o.Value)
 	case o.Kind == listing.Memory || o.Kind == listing.Target:
 		return x86.SizeName(width) + " ptr [rax]"
-	case ok:
+	case ok && (o.Text != "SPB" || width == 1): // IMULQ AX, SPB is encoded as IMULQ AX
 		return x86.RegisterName(r, width)
 	case !slices.Contains(highBytes, o.Text) || width > 1: // NOTL BH is encoded as NOTL DI
 		t.unsupported("")
@@ -188,6 +188,7 @@ func (t *translation) static(symbol listing.Symbol) machine.Register {
 	data, variable := t.pkg.Data[symbol], t.pkg.variable(symbol)
 	if variable != nil {
 		piece.Count, o.align, o.plain = sizes.Sizeof(variable.Type()), sizes.Alignof(variable.Type()), !hasPointers(variable.Type())
+		o.bools = hasBools(variable.Type())
 	}
 	switch {
 	case data != nil:
@@ -201,7 +202,9 @@ func (t *translation) static(symbol listing.Symbol) machine.Register {
 	case variable == nil:
 		t.unsupported(", since " + name + " is no known data")
 	}
-	o.size, o.writable = formulae.Number(piece.Count), o.writable && o.plain
+	// Under another package's declaration, or another name, the data may be read-only or hold pointers.
+	shared := symbol.File == "" && t.pkg.isForeign(symbol) || t.pkg.renamed[symbol]
+	o.size, o.writable = formulae.Number(piece.Count), o.writable && o.plain && !o.bools && !shared
 	if t.objects = append(t.objects, o); o.writable {
 		t.runs = append(t.runs, run{o, 0, o.size, true})
 	}

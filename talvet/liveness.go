@@ -11,7 +11,7 @@ import (
 // kept returns the registers that a caller relies on, as a mask.
 func (t *translation) kept() uint16 {
 	kept := uint16(1 << x86.RSP)
-	if !t.function.SavesBP {
+	if !t.function.SavesBP || t.callsOut {
 		kept |= 1 << x86.RBP
 	}
 	if t.function.ABIInternal {

@@ -142,7 +142,7 @@ func (r *requirement) term(e ast.Expr) formulae.Term {
 			return r.term(e.Args[0])
 		}
 	default:
-		if result, err := types.Eval(token.NewFileSet(), r.pkg, token.NoPos, text); err == nil && result.Value != nil {
+		if result, err := types.Eval(token.NewFileSet(), r.pkg, token.NoPos, text); err == nil && result.Value != nil && !r.named[text] { // an argument hides a constant
 			if n, exact := constant.Int64Val(constant.ToInt(result.Value)); exact {
 				return formulae.Number(n)
 			}

@@ -23,6 +23,8 @@ type assembled struct {
 	// functions has what a call may name, in this package or another.
 	functions    map[listing.Symbol]*listing.Function
 	declarations map[listing.Symbol]*declaration
+	// renamed has what //go:linkname lets Go declare under another name.
+	renamed map[listing.Symbol]bool
 }
 
 // A declaration is a function in a Go file.
@@ -40,11 +42,12 @@ func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, e
 		return nil, err
 	}
 	p := &assembled{Package: pkg, options: options, architecture: toolchain.GOARCH,
-		functions: map[listing.Symbol]*listing.Function{}, declarations: map[listing.Symbol]*declaration{}}
+		functions: map[listing.Symbol]*listing.Function{}, declarations: map[listing.Symbol]*declaration{}, renamed: map[listing.Symbol]bool{}}
 	if p.Object, err = toolchain.Assemble(ctx, pkg.Types.Path(), pkg.Types, pkg.assembly()); err != nil {
 		return nil, err
 	}
 	for _, file := range pkg.Files {
+		p.readLinknames(file)
 		rest, end := file.Comments, file.Name.End()
 		for _, decl := range file.Decls {
 			var comments []*ast.Comment // as for the compiler, a blank line does not end them
@@ -61,6 +64,16 @@ func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, e
 	}
 	p.link(append(p.foreignFunctions(ctx, toolchain), p.Functions...))
 	return p, nil
+}
+
+func (p *assembled) readLinknames(file *ast.File) {
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if words := strings.Fields(comment.Text); len(words) == 3 && words[0] == "//go:linkname" && words[2] != p.Types.Path()+"."+words[1] {
+				p.renamed[listing.Symbol{Name: words[2]}] = true
+			}
+		}
+	}
 }
 
 func (p *assembled) declare(f *ast.FuncDecl, comments []*ast.Comment) {
@@ -85,6 +98,11 @@ func packageOf(symbol listing.Symbol) string {
 	return symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
 }
 
+// isForeign reports whether a symbol belongs to another package.
+func (p *assembled) isForeign(symbol listing.Symbol) bool {
+	return packageOf(symbol) != "" && packageOf(symbol) != p.Types.Path()
+}
+
 // choosesABI matches the packages whose assembly may say <ABIInternal>.
 var choosesABI = regexp.MustCompile(`^(runtime|reflect|syscall|internal/(bytealg|chacha8rand|runtime/(syscall/\w+|startlinetest)))$`)
 
@@ -95,7 +113,7 @@ func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Tool
 	paths := map[string]bool{}
 	for _, f := range p.Functions {
 		for _, in := range f.Code {
-			if symbol, ok := in.Callee(); ok && !slices.Contains([]string{"", p.Types.Path()}, packageOf(symbol)) && !choosesABI.MatchString(packageOf(symbol)) {
+			if symbol, ok := in.Callee(); ok && p.isForeign(symbol) && !choosesABI.MatchString(packageOf(symbol)) {
 				paths[packageOf(symbol)] = true
 			}
 		}
@@ -122,16 +140,17 @@ func isConstrained(file string) bool {
 }
 
 // link files functions by symbol. The listing does not tell a call of f<> from one of f,
-// so a private function is known only if no public one can have its name.
+// so a private function is known only if no public one can have its name. For a public
+// one that is DUPOK, the linker may take any package's.
 func (p *assembled) link(functions []*listing.Function) {
 	definitions := map[listing.Symbol]int{}
 	for _, f := range functions {
 		definitions[f.Symbol]++
 	}
 	for _, f := range functions {
-		public, home := listing.Symbol{Name: f.Name}, packageOf(f.Symbol)
-		shadows := f.File != "" && (definitions[public] > 0 || p.declarations[public] != nil || home != "" && home != p.Types.Path())
-		if definitions[f.Symbol] == 1 && !shadows {
+		public := listing.Symbol{Name: f.Name}
+		shadows := f.File != "" && (definitions[public] > 0 || p.declarations[public] != nil || p.isForeign(f.Symbol))
+		if definitions[f.Symbol] == 1 && !shadows && (f.File != "" || !f.DupOK) {
 			p.functions[f.Symbol] = f
 		}
 	}
@@ -140,29 +159,16 @@ func (p *assembled) link(functions []*listing.Function) {
 // entries returns the functions to check. The others are helpers: Go has no name for
 // them, and they are only called or jumped to, so they are checked in each caller.
 func (p *assembled) entries() []*listing.Function {
-	called, taken := map[listing.Symbol]bool{}, map[listing.Symbol]bool{}
+	called := map[listing.Symbol]bool{}
 	for _, f := range p.Functions {
 		for _, in := range f.Code {
 			if symbol, ok := in.Callee(); ok {
 				called[symbol] = called[symbol] || symbol != f.Symbol
-				continue
-			}
-			for _, o := range in.Operands {
-				taken[o.Symbol] = true
-			}
-		}
-	}
-	for _, file := range p.Files {
-		for _, group := range file.Comments {
-			for _, comment := range group.List {
-				if words := strings.Fields(comment.Text); len(words) == 3 && words[0] == "//go:linkname" {
-					taken[listing.Symbol{Name: words[2]}] = true
-				}
 			}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(p.Functions), func(f *listing.Function) bool {
-		return (f.File != "" || packageOf(f.Symbol) == "") && called[f.Symbol] && !taken[f.Symbol]
+		return (f.File != "" || packageOf(f.Symbol) == "") && called[f.Symbol] && !p.Addressed[f.Name] && !p.renamed[f.Symbol]
 	})
 }
 

@@ -113,6 +113,16 @@ func TestLenOfPointerToArrayIsRefused(t *testing.T) {
 	}
 }
 
+func TestArgumentHidesConstant(t *testing.T) {
+	_, reports := checkAll(t, module(t, map[string]string{
+		"x.go":      "package m\n\nconst n = 8\n\n//tal:requires len(b) >= n\nfunc F(b []byte, n float64)\n",
+		"x_amd64.s": "TEXT ·F" + loadWord,
+	}), Options{Quick: true})
+	if len(reports) != 1 || len(reports[0].Findings) != 1 || reports[0].Findings[0].Code.ID != "E810" {
+		t.Errorf("got %v, want E810", reports)
+	}
+}
+
 // module writes a package, and returns its directory.
 func module(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()

@@ -31,6 +31,7 @@ type translation struct {
 	sites     []site           // by Pos
 	current   *listing.Instruction
 	downwards bool                     // whether it comes after STD, and before CLD
+	callsOut  bool                     // whether a call is not checked in line
 	skewed    map[formulae.Pos]*object // whose alignment an instruction has failed on
 	inlined   []*listing.Function      // being translated, the outermost first
 }
@@ -170,12 +171,15 @@ func (t *translation) mayPanic() bool {
 	return len(t.null) > 0 || slices.ContainsFunc(t.objects, t.mayBeNil)
 }
 
+// aligningRoom is how far SP may sink to reach a boundary. The linker leaves no stack for more.
+const aligningRoom = 64
+
 // assertSPOnStack asserts that SP is in the frame or just below. Go starts a panic by writing under it.
 func (t *translation) assertSPOnStack() {
 	k := formulae.NewVar("k", formulae.KindInteger)
 	t.assert(formulae.Exists([]*formulae.Var{k}, formulae.Star(
 		formulae.In(register(x86.RSP), formulae.Single(t.stack.base.Term().Add(k.Term()))),
-		formulae.Compare(formulae.Number(-pushed(t.function)-guardRoom), formulae.OpLessEqual, k.Term()),
+		formulae.Compare(formulae.Number(-pushed(t.function)-aligningRoom), formulae.OpLessEqual, k.Term()),
 		formulae.Compare(k.Term(), formulae.OpLessEqual, formulae.Number(argumentsStart(t.function))), formulae.Top)),
 		duty{diag.NotRestored, "SP may leave the frame, and the panic for a nil pointer would write below it", machine.NoRegister})
 }
@@ -202,6 +206,9 @@ func (t *translation) leave() {
 		}
 		t.assert(t.returned(r), duty{diag.BadResult, "the result " + r.name + why, machine.NoRegister})
 	}
+	_, start := layOut(t.signature.Params(), "", argumentsStart(t.function))
+	results, _ := layOut(t.signature.Results(), "ret", start)
+	t.assertBools("result", results)
 	t.stop()
 }
 
@@ -210,6 +217,9 @@ func (t *translation) leave() {
 func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 	if slices.Contains(t.inlined, f) {
 		t.unsupported(", which is recursive")
+	}
+	if f.TopFrame {
+		refuse(f.Position, "TOPFRAME, which hides the callers from the collector")
 	}
 	t.inlined = append(t.inlined, f)
 	reached, targets := reach(f)

@@ -26,7 +26,7 @@ func (t Toolchain) Assemble(ctx context.Context, path string, declarations *type
 			return nil, err
 		}
 	}
-	object := &Object{Data: map[Symbol]*Data{}}
+	object := newObject()
 	for _, file := range files {
 		file, err := filepath.Abs(file)
 		if err != nil {

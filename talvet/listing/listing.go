@@ -17,7 +17,11 @@ import (
 type Object struct {
 	Functions []*Function
 	Data      map[Symbol]*Data
+	// Addressed has the names of the symbols, public or private, that are used other than by a call or a jump.
+	Addressed map[string]bool
 }
+
+func newObject() *Object { return &Object{Data: map[Symbol]*Data{}, Addressed: map[string]bool{}} }
 
 // A Symbol names a function or data.
 type Symbol struct {
@@ -28,7 +32,7 @@ type Symbol struct {
 // Data is what GLOBL and DATA define.
 type Data struct {
 	Size     int64
-	ReadOnly bool
+	ReadOnly bool // or holds an address, which Go may follow
 }
 
 // A Position is a line of a source file.
@@ -40,12 +44,13 @@ type Position struct {
 // A Function is a TEXT and its code, without the assembler's prologue and epilogues.
 type Function struct {
 	Symbol
-	Position    Position
-	Frame       int64 // bytes from SP up to the saved BP, or else the return address
-	Args        int64 // bytes of arguments that TEXT tells the collector of; 0 if it does not say
-	SavesBP     bool
-	ABIInternal bool
-	NoSplit     bool // whether the linker, and no check in the prologue, finds room on the stack
+	Position        Position
+	Frame           int64 // bytes from SP up to the saved BP, or else the return address
+	Args            int64 // bytes of arguments that TEXT tells the collector of; 0 if it does not say
+	SavesBP         bool
+	ABIInternal     bool
+	NoSplit         bool // whether the linker, and no check in the prologue, finds room on the stack
+	DupOK, TopFrame bool
 	// NoLocalPointers tells the collector that the frame holds none, and OwnMaps something else.
 	NoLocalPointers, OwnMaps bool
 	Code                     []Instruction
@@ -75,12 +80,14 @@ var (
 	// After #line, the real position follows in brackets.
 	codeLine     = regexp.MustCompile(`^\t0x\w+ (\d+) \((?:.*:\d+\[(.*):(\d+)\]|(.*):(\d+))\)\t([^\t]+)\t?(.*)$`)
 	bytesLine    = regexp.MustCompile(`^\t0x\w+((?: [0-9a-f]{2})+)(?:  .*)?$`)
+	relocation   = regexp.MustCompile(`^\trel (\d+)\+\d+ t=(\S+) (.*)\+(-?\d+)$`)
 	argumentSize = regexp.MustCompile(`\d-(\d+)$`)
 	plainData    = regexp.MustCompile(`^S(RODATA|(NOPTR)?(DATA|BSS))`)
 )
 
 // read adds the listing of a file.
 func (o *Object) read(file, text string) error {
+	var symbol Symbol
 	var function *Function
 	first := len(o.Functions)
 	for line := range strings.Lines(text) {
@@ -93,7 +100,7 @@ func (o *Object) read(file, text string) error {
 			}
 			function.add(Instruction{Position: at, PC: pc, Mnemonic: m[6]}, m[7], file)
 		} else if m := symbolLine.FindStringSubmatch(line); m != nil {
-			symbol := newSymbol(m[1], strings.Contains(m[3], "static"), file)
+			symbol = newSymbol(m[1], strings.Contains(m[3], "static"), file)
 			if function = nil; strings.HasPrefix(m[2], "STEXT") {
 				function = &Function{Symbol: symbol, Frame: number(m[5]), NoSplit: strings.Contains(m[3], "nosplit")}
 				o.Functions = append(o.Functions, function)
@@ -106,7 +113,15 @@ func (o *Object) read(file, text string) error {
 			if bytes, _ := hex.DecodeString(strings.ReplaceAll(m[1], " ", "")); function != nil {
 				function.bytes = append(function.bytes, bytes...)
 			}
-		} else if !strings.HasPrefix(line, "\trel ") {
+		} else if m := relocation.FindStringSubmatch(line); m != nil {
+			if m[2] == "R_CALL" && function != nil {
+				function.offsetCall(number(m[1])-1, number(m[4]))
+				continue
+			}
+			if o.Addressed[newSymbol(m[3], false, "").Name] = true; o.Data[symbol] != nil {
+				o.Data[symbol].ReadOnly = true
+			}
+		} else {
 			return fmt.Errorf("%s: cannot read this line of the assembler's listing: %q", file, line)
 		}
 	}
@@ -137,6 +152,15 @@ func (in *Instruction) Callee() (Symbol, bool) {
 	}
 	o := in.Operands[0]
 	return o.Symbol, o.Base == "SB" && o.Value == 0 && o.Index == ""
+}
+
+// offsetCall puts back the offset of CALL f+8(SB), which only its relocation shows.
+func (f *Function) offsetCall(pc, offset int64) {
+	for i := 0; offset != 0 && i < len(f.Code); i++ {
+		if in := f.Code[i]; in.PC == pc && in.Mnemonic == "CALL" && len(in.Operands) == 1 {
+			in.Operands[0].Value = offset
+		}
+	}
 }
 
 // resolveTargets settles what the listing leaves open. It shows a call of a file's
@@ -173,6 +197,7 @@ func (f *Function) add(in Instruction, operands, file string) {
 	case "TEXT":
 		_, flags, _ := strings.Cut(operands, "(SB)")
 		f.Position, f.ABIInternal = in.Position, strings.Contains(flags, "ABIInternal")
+		f.DupOK, f.TopFrame = strings.Contains(flags, "DUPOK"), strings.Contains(flags, "TOPFRAME")
 		if m := argumentSize.FindStringSubmatch(flags); m != nil {
 			f.Args = number(m[1])
 		}
@@ -180,15 +205,15 @@ func (f *Function) add(in Instruction, operands, file string) {
 		if f.SavesBP {
 			f.Frame -= 8
 		}
-	case "FUNCDATA": // 0 is the map of the arguments, and 1 of the frame
+	case "FUNCDATA": // 0 is the map of the arguments and 1 of the frame; 5 only formats tracebacks
 		switch number, symbol, _ := strings.Cut(operands, ", "); {
 		case number == "$1" && strings.HasPrefix(symbol, "gclocals·"): // a name that only the assembler can spell
 			f.NoLocalPointers = true
-		case number == "$1", number == "$0" && newSymbol(symbol, false, "").Name != f.Name+".args_stackmap(SB)":
+		case number != "$5" && (number != "$0" || newSymbol(symbol, false, "").Name != f.Name+".args_stackmap(SB)"):
 			f.OwnMaps = true
 		}
-	case "PCDATA": // 1 chooses among maps
-		f.OwnMaps = f.OwnMaps || strings.HasPrefix(operands, "$1,") && operands != "$1, $-1"
+	case "PCDATA": // 0 only marks where preemption is safe, and 1 chooses among maps
+		f.OwnMaps = f.OwnMaps || !strings.HasPrefix(operands, "$0,") && operands != "$1, $-1"
 	case "NOP": // which takes no space
 	default:
 		for text := range strings.SplitSeq(operands, ", ") {

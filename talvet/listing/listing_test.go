@@ -25,7 +25,7 @@ table SRODATA static size=16
 `
 
 func TestRead(t *testing.T) {
-	o := &Object{Data: map[Symbol]*Data{}}
+	o := newObject()
 	if err := o.read("/a.s", sample); err != nil {
 		t.Fatal(err)
 	}
@@ -44,7 +44,7 @@ func TestRead(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, text string) {
-		o := &Object{Data: map[Symbol]*Data{}}
+		o := newObject()
 		if err := o.read("/a.s", text); err == nil && len(o.Functions) > strings.Count(text, " STEXT") {
 			t.Errorf("%d functions", len(o.Functions))
 		}

@@ -48,9 +48,6 @@ func Generated()
 // Pushes uses more stack than its prologue checks for.
 func Pushes()
 
-// Truth indexes by a bool, which other assembly may have made of any byte.
-func Truth(b bool)
-
 // Skewed returns a pointer that is not aligned as its type promises.
 //
 //tal:requires len(b) >= 16
@@ -133,3 +130,47 @@ func MovedSP()
 //go:linkname Linked linkedHelper
 func Linked()
 func LinkedOK(p *int)
+
+// Inside calls past the start of a helper, which the listing shows as a plain call.
+func Inside(p *int)
+
+// ScratchBP calls Go while BP is no frame pointer. RestoredBPOK puts it back first.
+func ScratchBP()
+func RestoredBPOK()
+
+// Top tells the collector that it has no callers.
+func Top()
+
+// Unbalanced has a POPQ that never runs, yet moves the frame in the collector's tables.
+func Unbalanced()
+
+// OwnObjects gives the collector its own list of objects in the frame.
+func OwnObjects()
+
+// Hook is a helper as a Go function, which is safe only as HookedOK calls it.
+var Hook func()
+
+func HookedOK(p *int)
+
+// Rehook writes over the code address that Hook points at.
+func Rehook()
+
+// Foreign defines the pointers of another package as plain data, and writes them.
+func Foreign()
+
+// Duplicate jumps to a helper that the linker may take from another package.
+func Duplicate()
+
+// Renamed writes plain data, which Go knows as a pointer.
+func Renamed()
+
+//go:linkname pointer plainWord
+var pointer *int
+
+// Dropped has an operand that the assembler leaves out.
+//
+//tal:requires p != nil
+func Dropped(p *int)
+
+// SunkSP may panic with SP below the stack that the linker has found room for.
+func SunkSP(p *int)

@@ -97,14 +97,6 @@ TEXT ·Pushes(SB), 0, $256-0
 	TIMES256(POPQ AX)
 	RET
 
-GLOBL two<>(SB), RODATA, $2
-
-TEXT ·Truth(SB), NOSPLIT, $0-1
-	MOVBQZX b+0(FP), AX
-	LEAQ two<>(SB), BX
-	MOVB (BX)(AX*1), AX // FAULT E801
-	RET
-
 TEXT ·Skewed(SB), NOSPLIT, $0-32
 	MOVQ b_base+0(FP), AX
 	INCQ AX
@@ -260,3 +252,101 @@ TEXT linkedHelper(SB), NOSPLIT, $0 // FAULT E809
 TEXT ·LinkedOK(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
 	JMP linkedHelper(SB)
+
+TEXT skipped<>(SB), NOSPLIT, $0 // FAULT E809
+	RET
+	MOVQ $0, 800(AX)
+	RET
+
+TEXT ·Inside(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	CALL skipped<>+1(SB) // FAULT E809
+	RET
+
+TEXT ·ScratchBP(SB), 0, $0
+	MOVQ $1, BP // FAULT E806
+	CALL ·grow(SB)
+	RET
+
+TEXT ·RestoredBPOK(SB), 0, $0
+	MOVQ BP, BX
+	MOVQ $3, BP
+loop:
+	DECQ BP
+	JNE loop
+	MOVQ BX, BP
+again:
+	CALL ·grow(SB)
+	TESTQ AX, AX
+	JNE again
+	RET
+
+TEXT ·Top(SB), TOPFRAME, $0 // FAULT E809
+	CALL ·grow(SB)
+	RET
+
+TEXT ·Unbalanced(SB), 0, $16
+	NO_LOCAL_POINTERS
+	JMP call
+	POPQ AX
+call:
+	CALL ·grow(SB) // FAULT E809
+	JMP done
+	PUSHQ AX
+done:
+	RET
+
+TEXT ·OwnObjects(SB), 0, $0
+	FUNCDATA $FUNCDATA_StackObjects, onePointer<>(SB)
+	CALL ·grow(SB) // FAULT E809
+	RET
+
+TEXT hook<>(SB), NOSPLIT, $0 // FAULT E809
+	MOVQ $0, (AX)
+	RET
+
+DATA closure<>(SB)/8, $hook<>(SB)
+GLOBL closure<>(SB), NOPTR, $8
+DATA ·Hook(SB)/8, $closure<>(SB)
+GLOBL ·Hook(SB), NOPTR, $8
+
+TEXT ·HookedOK(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), AX
+	JMP hook<>(SB)
+
+TEXT ·Rehook(SB), NOSPLIT, $0
+	MOVQ $1, closure<>(SB) // FAULT E803
+	RET
+
+GLOBL os·Args(SB), NOPTR, $24
+
+TEXT ·Foreign(SB), NOSPLIT, $0
+	MOVQ $1, os·Args(SB) // FAULT E803
+	RET
+
+TEXT anyones(SB), NOSPLIT|DUPOK, $0
+	RET
+
+TEXT ·Duplicate(SB), NOSPLIT, $0
+	JMP anyones(SB) // FAULT E809
+
+GLOBL plainWord(SB), NOPTR, $8
+
+TEXT ·Renamed(SB), NOSPLIT, $0
+	MOVQ $1, plainWord(SB) // FAULT E803
+	RET
+
+TEXT ·Dropped(SB), NOSPLIT, $0-8
+	MOVQ p+0(FP), DX
+	MOVQ SP, BX
+	IMULQ AX, SPB // FAULT E809
+	MOVQ BX, SP
+	MOVQ $0, (DX)
+	RET
+
+TEXT ·SunkSP(SB), NOSPLIT, $720-8
+	MOVQ p+0(FP), AX
+	SUBQ $512, SP // FAULT E806
+	MOVQ (AX), AX
+	ADDQ $512, SP
+	RET
