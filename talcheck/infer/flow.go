@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/talcheck/tal/formulae/graph"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
@@ -90,37 +91,24 @@ func finalsOf(set *machine.InstructionSet) (finals []machine.Opcode) {
 	return finals
 }
 
-// findNests finds the strongly connected components, by Tarjan's algorithm.
+// findNests orders the blocks by strongly connected component, and within one as they are written.
 func (f *flow) findNests() {
-	size := f.End - f.First
-	lowest := make([]int, size) // the least height of the stack that each block reaches, or 0
-	f.nest, f.order = make([]int, size), make([]int, 0, size)
-	var stack []int
-	var visit func(block int) int
-	visit = func(block int) int {
-		low := &lowest[block-f.First]
-		if *low != 0 {
-			return *low
-		}
-		stack = append(stack, block)
-		height := len(stack)
-		*low = height
-		f.eachSuccessor(block, func(to int) { *low = min(*low, visit(to)) })
-		if *low == height {
-			members := stack[height-1:]
-			slices.Sort(members)
-			for _, member := range slices.Backward(members) {
-				lowest[member-f.First], f.nest[member-f.First], f.order = size+1, block, append(f.order, member)
-			}
-			stack = stack[:height-1]
-		}
-		return *low
+	// Nodes count from the end, so that the order stays near the written one.
+	size, last := f.End-f.First, f.End-1
+	successors := make([][]int, size)
+	for node := range successors {
+		f.eachSuccessor(last-node, func(to int) { successors[node] = append(successors[node], last-to) })
 	}
-	// From the end, so that the search seldom goes deep and the order stays near the written one.
-	for block := f.End - 1; block >= f.First; block-- {
-		visit(block)
+	component, postorder := graph.Components(successors)
+	rank := make([]int, size)
+	for i, node := range postorder {
+		rank[component[node]] = size - i
 	}
-	slices.Reverse(f.order)
+	f.nest, f.order = make([]int, size), make([]int, size)
+	for i := range size {
+		f.nest[i], f.order[i] = rank[component[size-1-i]], f.First+i
+	}
+	slices.SortStableFunc(f.order, func(a, b int) int { return f.nest[a-f.First] - f.nest[b-f.First] })
 }
 
 // cuts returns the labels that need an annotation, in order: the heads of loops, and
