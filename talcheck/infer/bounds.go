@@ -9,21 +9,22 @@ import (
 	"github.com/talcheck/tal/proofs/derivation"
 )
 
-// A bound says that a linear form is at least each of its floors, the greatest
-// first. The lesser ones are what it may be weakened to, so weakening ends.
+// A bound says that a linear form is at least a floor.
 type bound struct {
-	form   formulae.Term // with no constant, and no common factor
-	floors []int64
+	form  formulae.Term // with no constant, and no common factor
+	floor int64
+	// lesser are the floors that it may be weakened to, the greatest first. So weakening ends.
+	lesser []int64
 }
 
 // atLeast returns the bound t ≥ floor.
 func atLeast(t formulae.Term, floor int64) bound {
 	common := formulae.CommonFactor(t.Sum())
-	return bound{formulae.Term{Base: t.Base}.DividedBy(common), []int64{-floorDivide(t.Plus(-floor).Offset, common)}}
+	return bound{form: formulae.Term{Base: t.Base}.DividedBy(common), floor: -floorDivide(t.Plus(-floor).Offset, common)}
 }
 
-// fact returns form ≥ floor as people write it, with no negative factor.
-func (b bound) fact(floor int64) logic.Fact {
+// fact returns the bound as people write it, with no negative factor.
+func (b bound) fact() logic.Fact {
 	f := logic.Fact{Op: formulae.OpLessEqual}
 	for _, m := range b.form.Sum() {
 		if m.Factor > 0 {
@@ -32,32 +33,32 @@ func (b bound) fact(floor int64) logic.Fact {
 			f.A = f.A.AddTimes(-m.Factor, m.Var.Term())
 		}
 	}
-	if floor > 0 || f.A.Base == nil {
-		f.A = f.A.Plus(floor)
+	if b.floor > 0 || f.A.Base == nil {
+		f.A = f.A.Plus(b.floor)
 	} else {
-		f.B = f.B.Sub(formulae.Number(floor))
+		f.B = f.B.Sub(formulae.Number(b.floor))
 	}
 	return f
 }
 
-// inequalities returns the bounds that a comparison of integers gives, or for a
+// inequalities appends the bounds that a comparison of integers gives, or for a
 // disequality, those of which one holds.
-func inequalities(f logic.Fact) []bound {
+func inequalities(bounds []bound, f logic.Fact) []bound {
 	if f.Op > formulae.OpLessEqual || f.Op < formulae.OpEqual || !roomy(f.A.Offset) || !roomy(f.B.Offset) {
-		return nil
+		return bounds
 	}
 	gap, ok := f.B.Distance(f.A)
 	switch {
 	case !ok || gap.Base == nil:
-		return nil
+		return bounds
 	case f.Op == formulae.OpLess:
-		return []bound{atLeast(gap, 1)}
+		return append(bounds, atLeast(gap, 1))
 	case f.Op == formulae.OpLessEqual:
-		return []bound{atLeast(gap, 0)}
+		return append(bounds, atLeast(gap, 0))
 	case f.Op == formulae.OpEqual:
-		return []bound{atLeast(gap, 0), atLeast(gap.Times(-1), 0)}
+		return append(bounds, atLeast(gap, 0), atLeast(gap.Times(-1), 0))
 	}
-	return []bound{atLeast(gap, 1), atLeast(gap.Times(-1), 1)}
+	return append(bounds, atLeast(gap, 1), atLeast(gap.Times(-1), 1))
 }
 
 // roomy reports whether a constant is further from overflow than the bounds of words are.
@@ -75,16 +76,18 @@ func (in *Inferrer) generalize(shape shape, old *sketch, scope []*formulae.Var, 
 	// The first round of a loop shows its steps, even if it adds no direction to the lattice.
 	s.looped = backward || old != nil && old.looped
 	if old != nil && old.looped == s.looped && slices.Equal(old.params, s.params) && slices.EqualFunc(s.rows, views[0].rows, formulae.Term.Equal) {
-		s.bounds, s.facts, views = slices.Clone(old.bounds), slices.Clone(old.facts), views[1:]
+		s.bounds, s.facts, views = append(in.candidates[:0], old.bounds...), slices.Clone(old.facts), views[1:]
 	} else {
 		if old != nil {
 			in.assume(old, views[0])
 		}
+		s.bounds = in.candidates[:0]
 		in.propose(s, views, backward)
 	}
 	for _, v := range slices.Backward(views) {
 		s.keep(v)
 	}
+	in.candidates, s.bounds = s.bounds, slices.Clone(s.bounds)
 	s.simplify()
 	return s
 }
@@ -107,42 +110,57 @@ func (s *sketch) paramFor(pivot int, old *sketch, before *view) *formulae.Var {
 
 // keep drops the floors and facts that do not hold in a view.
 func (s *sketch) keep(v *view) {
-	for i := range s.bounds {
-		b := &s.bounds[i]
-		floors := b.floors
-		b.floors = nil
+	kept := s.bounds[:0]
+	for _, b := range s.bounds {
 		unlessHuge(func() {
-			value := v.value(b.form)
-			if len(floors) > 1 && !v.reaches(value, floors[len(floors)-1]) {
-				return
+			if b.weaken(v) {
+				kept = append(kept, b)
 			}
-			for len(floors) > 0 && !v.reaches(value, floors[0]) {
-				floors = floors[1:]
-			}
-			b.floors = floors
 		})
 	}
-	s.bounds = slices.DeleteFunc(s.bounds, func(b bound) bool { return len(b.floors) == 0 })
+	s.bounds = kept
 	s.facts = slices.DeleteFunc(s.facts, func(f logic.Fact) bool { return !v.holds(f) })
 }
 
-// offer adds a bound to those that are to be tried.
+// weaken lowers a bound to its greatest floor that holds in a view, and reports whether one does.
+func (b *bound) weaken(v *view) bool {
+	value := v.value(b.form)
+	if len(b.lesser) == 0 {
+		return v.reaches(value, b.floor)
+	}
+	if !v.reaches(value, b.lesser[len(b.lesser)-1]) {
+		return false
+	}
+	for len(b.lesser) > 0 && !v.reaches(value, b.floor) {
+		b.floor, b.lesser = b.lesser[0], b.lesser[1:]
+	}
+	return true
+}
+
+// offer adds a bound, with no lesser floors, to those that are to be tried.
 func (s *sketch) offer(b bound) {
 	if b.form.Base == nil {
 		return
 	}
-	i := slices.IndexFunc(s.bounds, func(other bound) bool { return other.form.Equal(b.form) })
-	if i < 0 {
-		if len(s.bounds) < maxBounds {
-			s.bounds = append(s.bounds, bound{b.form, slices.Clone(b.floors)})
+	for i := range s.bounds {
+		if known := &s.bounds[i]; known.form.SameBase(b.form) {
+			known.allow(b.floor)
+			return
 		}
+	}
+	if len(s.bounds) < maxBounds {
+		s.bounds = append(s.bounds, b)
+	}
+}
+
+// allow gives a bound one more floor.
+func (b *bound) allow(floor int64) {
+	if floor == b.floor {
 		return
 	}
-	floors := &s.bounds[i].floors
-	for _, floor := range b.floors {
-		if at, found := slices.BinarySearchFunc(*floors, floor, func(a, b int64) int { return cmp.Compare(b, a) }); !found {
-			*floors = slices.Insert(*floors, at, floor)
-		}
+	b.floor, floor = max(b.floor, floor), min(b.floor, floor)
+	if at, found := slices.BinarySearchFunc(b.lesser, floor, func(a, b int64) int { return cmp.Compare(b, a) }); !found {
+		b.lesser = slices.Insert(slices.Grow(b.lesser, 3), at, floor)
 	}
 }
 
@@ -150,16 +168,17 @@ const maxBounds = 500
 
 // propose gives a sketch the bounds and facts that may hold in every view.
 func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
-	exported := make([][]bound, len(views))
+	exported := in.exported[:len(views)]
 	for i, v := range views {
+		exported[i] = exported[i][:0]
 		if len(s.params) > 1 {
 			reversed := slices.Clone(s.params)
 			slices.Reverse(reversed)
 			v.invert(reversed)
-			unlessHuge(func() { exported[i] = s.export(v) })
+			unlessHuge(func() { exported[i] = s.export(exported[i], v) })
 		}
 		v.invert(s.params)
-		unlessHuge(func() { exported[i] = append(exported[i], s.export(v)...) })
+		unlessHuge(func() { exported[i] = s.export(exported[i], v) })
 		if in.relate && v.hasLocals() {
 			unlessHuge(func() { exported[i] = append(exported[i], v.project(s.params, nil)...) })
 		}
@@ -168,15 +187,13 @@ func (in *Inferrer) propose(s *sketch, views []*view, backward bool) {
 		}
 		for _, b := range exported[i] {
 			if s.offer(b); len(b.form.Sum()) > 1 {
-				s.offer(bound{b.form, []int64{b.floors[0] - 1}})
+				s.offer(bound{form: b.form, floor: b.floor - 1})
 			}
 		}
 		for _, k := range s.params {
 			// What a loop has reached so far is no bound on what it will reach.
 			if value := v.value(k.Term()); !backward || i == 0 || value.Base != nil {
-				for _, b := range boundsOf(k.Term(), v.Range(value)) {
-					s.offer(b)
-				}
+				eachBound(k.Term(), v.Range(value), s.offer)
 			}
 			if value, ok := v.export(v.value(k.Term())); ok && value.Base != nil && isModest(value) {
 				s.offer(atLeast(value.Sub(k.Term()), 0))
@@ -202,28 +219,34 @@ func unlessHuge(guess func()) {
 	guess()
 }
 
-// boundsOf returns the bounds that say that a term lies in a range.
-func boundsOf(t formulae.Term, r logic.Range) (bounds []bound) {
+// eachBound visits the bounds that say that a term lies in a range.
+func eachBound(t formulae.Term, r logic.Range, visit func(bound)) {
 	if r.Bounded && roomy(r.Min) {
-		bounds = append(bounds, atLeast(t, r.Min))
+		visit(atLeast(t, r.Min))
 	}
 	if r.Bounded && roomy(r.Max) {
-		bounds = append(bounds, atLeast(t.Times(-1), -r.Max))
+		visit(atLeast(t.Times(-1), -r.Max))
 	}
-	return bounds
 }
 
-// export returns a view's bounds in the sketch's variables, and offers its other facts.
-func (s *sketch) export(v *view) (bounds []bound) {
-	for _, f := range v.facts {
-		for _, b := range inequalities(f) {
+// export appends a view's bounds in the sketch's variables, and offers its other facts.
+func (s *sketch) export(bounds []bound, v *view) []bound {
+	add := func(known []bound) {
+		for _, b := range known {
 			if form, ok := v.export(b.form); ok {
-				bounds = append(bounds, atLeast(form, b.floors[0]))
+				bounds = append(bounds, atLeast(form, b.floor))
 			}
 		}
+	}
+	add(v.stated())
+	for _, f := range v.facts {
+		if f.Op != formulae.OpNotEqual && f.Op != formulae.OpAligned {
+			continue
+		}
+		add(inequalities(make([]bound, 0, 2), f))
 		a, aOK := v.export(f.A)
 		b, bOK := v.export(f.B)
-		if aOK && bOK && (f.Op == formulae.OpNotEqual || f.Op == formulae.OpAligned) {
+		if aOK && bOK {
 			s.offerFact(logic.Fact{A: a, Op: f.Op, B: b})
 		}
 		if f.Op == formulae.OpAligned && f.A.Head() != nil {
@@ -286,9 +309,9 @@ func (s *sketch) interpolate(views []*view, exported [][]bound) {
 		step := to.Offset - from.Offset
 		for _, a := range exported[0] {
 			for _, b := range exported[1] {
-				if rise := b.floors[0] - a.floors[0]; step != 0 && rise != 0 && brief(rise) && brief(step) && brief(a.floors[0]) && a.form.Equal(b.form) {
+				if rise := b.floor - a.floor; step != 0 && rise != 0 && brief(rise) && brief(step) && brief(a.floor) && a.form.Equal(b.form) {
 					slope := max(step, -step)
-					s.offer(atLeast(a.form.Times(slope).AddTimes(-rise*slope/step, k.Term().Sub(from)), a.floors[0]*slope))
+					s.offer(atLeast(a.form.Times(slope).AddTimes(-rise*slope/step, k.Term().Sub(from)), a.floor*slope))
 				}
 			}
 		}
@@ -302,10 +325,13 @@ func brief(n int64) bool { return -1<<22 < n && n < 1<<22 }
 func (in *Inferrer) offerTemplates(s *sketch, scope []*formulae.Var) {
 	varies := func(v *formulae.Var) bool { return in.effort.thorough || slices.Contains(s.params, v) }
 	compare := func(a, b formulae.Term, floors ...int64) {
-		if gap, ok := b.Distance(a); ok && isModest(gap) {
+		if gap, ok := b.Distance(a); ok && gap.Base != nil && isModest(gap) {
+			common := formulae.CommonFactor(gap.Sum())
+			above := formulae.Term{Base: gap.Base}.DividedBy(common)
+			below := above.Times(-1)
 			for _, floor := range floors {
-				s.offer(atLeast(gap, floor))
-				s.offer(atLeast(gap.Times(-1), floor))
+				s.offer(bound{form: above, floor: -floorDivide(gap.Offset-floor, common)})
+				s.offer(bound{form: below, floor: -floorDivide(-gap.Offset-floor, common)})
 			}
 		}
 	}

@@ -43,6 +43,11 @@ type Inferrer struct {
 	scratch logic.Memory // for what a sketch implies
 	oracles [2]oracle    // for the typist's context, and for scratch
 
+	// Room that each join reuses:
+	lines      []logic.Line
+	candidates []bound
+	exported   [2][]bound
+
 	flow       flow
 	effort     Effort
 	relate     bool                         // whether to look for relations that no fact states
@@ -74,7 +79,8 @@ const maxJoins = 200
 // New returns an Inferrer that adds annotations to annotated, a copy of written
 // with blocks of its own.
 func New(written, annotated *machine.Program, theorems []*logic.Theorem) *Inferrer {
-	in := &Inferrer{written: written, typist: typing.NewAnnotated(written, annotated), scratch: logic.NewMemory(written.Set.Dialect)}
+	in := &Inferrer{written: written, typist: typing.NewAnnotated(written, annotated), scratch: logic.NewMemory(written.Set.Dialect),
+		filled: map[logic.Line]formulae.Term{}}
 	in.prover = proofs.New(in.typist.Context)
 	in.prover.Theorems = theorems
 	proofs.New(in.scratch.Context)

@@ -36,6 +36,7 @@ func (in *Inferrer) join(old *sketch, scope []*formulae.Var, backward, lossy boo
 		return !slices.ContainsFunc(in.typist.Statements(), same) && !slices.ContainsFunc(in.typist.Statements(), alike)
 	})
 	before, state := in.sketchView(old, scope), in.stateView(scope)
+	before.rows, state.rows = make([]formulae.Term, 0, len(old.rows)), make([]formulae.Term, 0, len(old.rows))
 	for i, v := range old.rigid {
 		before.rows, state.rows = append(before.rows, old.rows[i]), append(state.rows, j.names[v].Term)
 		delete(j.names, v)

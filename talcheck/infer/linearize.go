@@ -145,13 +145,13 @@ func (l *linearizer) tested(v *formulae.Var) bool {
 // roundDown strengthens the bounds below a dividend, as 8*q <= n gives 8*q <= n - n&7.
 func (l *linearizer) roundDown(r remainder) {
 	for _, f := range l.facts {
-		for _, b := range inequalities(f) {
+		for _, b := range inequalities(make([]bound, 0, 2), f) {
 			for _, m := range r.dividend.Sum() {
 				k := factorOf(b.form, m.Var) / m.Factor
 				if k <= 0 || len(b.form.Sum()) == 1 || factorOf(b.form, r.Var) != 0 {
 					continue
 				}
-				if rounded := b.form.Plus(-b.floors[0]).AddTimes(-k, r.Term()); l.oracle.notNegative(rounded) {
+				if rounded := b.form.Plus(-b.floor).AddTimes(-k, r.Term()); l.oracle.notNegative(rounded) {
 					l.facts = append(l.facts, logic.Fact{Op: formulae.OpLessEqual, B: rounded})
 				}
 			}
@@ -202,7 +202,7 @@ func (l *linearizer) solveEquation(f logic.Fact) {
 		return
 	}
 	if b := atLeast(gap, 0); gap.Offset%(gap.Sum()[0].Factor/b.form.Sum()[0].Factor) == 0 {
-		gap = b.form.Plus(-b.floors[0])
+		gap = b.form.Plus(-b.floor)
 	}
 	for _, m := range gap.Sum() {
 		if m.Factor*m.Factor == 1 && !slices.Contains(l.scope, m.Var) {

@@ -36,8 +36,8 @@ func (v *view) project(params []*formulae.Var, next *view) (bounds []bound) {
 		}
 	}
 	for _, b := range v.stated() {
-		if isSmall(b.form) && modest(b.floors[0]) && b.form.Mentions(v.isOwn) {
-			natural := p.copy(b.form).Plus(-b.floors[0])
+		if isSmall(b.form) && modest(b.floor) && b.form.Mentions(v.isOwn) {
+			natural := p.copy(b.form).Plus(-b.floor)
 			p.naturals = append(p.naturals, natural)
 		}
 	}
@@ -67,11 +67,11 @@ func (p *projection) copy(t formulae.Term) formulae.Term {
 	return t.Apply(func(u *formulae.Var) (formulae.Arg, bool) {
 		if _, known := p.copies[u]; !known && p.isOwn(u) {
 			p.copies[u] = p.hide()
-			for _, b := range boundsOf(p.copies[u], p.Range(u.Term())) {
-				if brief(b.floors[0]) {
-					p.naturals = append(p.naturals, b.form.Plus(-b.floors[0]))
+			eachBound(p.copies[u], p.Range(u.Term()), func(b bound) {
+				if brief(b.floor) {
+					p.naturals = append(p.naturals, b.form.Plus(-b.floor))
 				}
-			}
+			})
 		}
 		copied, ok := p.copies[u]
 		return formulae.Arg{Term: copied}, ok
@@ -116,7 +116,7 @@ func (p *projection) eliminate(u *formulae.Var) {
 		for _, b := range above {
 			if sum := a.Times(-factorOf(b, u)).AddTimes(factorOf(a, u), b); sum.Base != nil && room > 0 && len(sum.Sum()) <= longestBound {
 				rounded := atLeast(sum, 0)
-				sum = rounded.form.Plus(-rounded.floors[0])
+				sum = rounded.form.Plus(-rounded.floor)
 				if i := slices.IndexFunc(p.naturals, sum.SameBase); i >= 0 {
 					p.naturals[i].Offset = min(p.naturals[i].Offset, sum.Offset)
 				} else {

@@ -22,9 +22,11 @@ func (in *Inferrer) normalize(scope []*formulae.Var) {
 			}
 		}
 	}
-	in.filled = map[logic.Line]formulae.Term{}
+	clear(in.filled)
 	computed := func(v *formulae.Var) bool { return v.Kind == formulae.KindInteger && !slices.Contains(scope, v) }
-	for _, l := range slices.Sorted(slices.Values(t.Lines())) {
+	in.lines = append(in.lines[:0], t.Lines()...)
+	slices.Sort(in.lines)
+	for _, l := range in.lines {
 		switch {
 		case !t.Has(l):
 		case t.Formula(l).Op == formulae.OpDead && t.Program.Set.Regions != nil:
@@ -93,7 +95,7 @@ func (in *Inferrer) runAt(place formulae.Term, seen []logic.Line) (found logic.L
 // sketch returns the strongest sketch of the typist's formula.
 func (in *Inferrer) sketch(scope []*formulae.Var) *sketch {
 	t := in.typist
-	var s shape
+	s := shape{entries: make([]entry, 0, len(t.Lines()))}
 	state := in.stateView(scope)
 	rename := func(v *formulae.Var) (formulae.Arg, bool) {
 		if slices.Contains(scope, v) {
@@ -183,10 +185,15 @@ func (in *Inferrer) inOrder() (lines []logic.Line) {
 		}
 		return 1 << 8
 	}
+	in.lines = append(in.lines[:0], t.Lines()...)
+	slices.SortFunc(in.lines, func(a, b logic.Line) int { return cmp.Or(cmp.Compare(register(a), register(b)), cmp.Compare(a, b)) })
+	lines = make([]logic.Line, 0, len(in.lines))
 	seen := map[logic.Line]bool{}
-	for _, l := range slices.SortedFunc(slices.Values(t.Lines()), func(a, b logic.Line) int {
-		return cmp.Or(cmp.Compare(register(a), register(b)), cmp.Compare(a, b))
-	}) {
+	for _, l := range in.lines {
+		if prev, next, _ := t.Links(l); prev == 0 && next == 0 {
+			lines = append(lines, l)
+			continue
+		}
 		for steps := 0; !seen[l] && steps < len(t.Lines()); steps++ {
 			prev, _, _ := t.Links(l)
 			if !t.Has(prev) {

@@ -54,19 +54,21 @@ func (s *sketch) formula() *formulae.Formula {
 		}
 		return f
 	}
-	var parts, chain []*formulae.Formula
-	for i, e := range s.entries {
+	parts := make([]*formulae.Formula, 0, len(s.entries)+len(s.statements)+len(s.bounds)+len(s.facts))
+	for i, first := 0, 0; i < len(s.entries); i++ {
+		e := &s.entries[i]
 		f := e.Formula
-		if e.row >= 0 {
-			cell := *f
-			cell.Term = f.Term.Add(s.rows[e.row])
-			f = &cell
+		if e.row >= 0 && s.rows[e.row] != (formulae.Term{}) {
+			f = withTerm(f, f.Term.Add(s.rows[e.row]))
 		}
 		if e.filled && s.rows[slices.Index(s.rigid, f.Term.Sum()[0].Var)] == (formulae.Term{}) {
 			continue
 		}
-		if chain = append(chain, located(f, e.Place)); i+1 == len(s.entries) || !s.entries[i+1].linked {
-			parts, chain = append(parts, formulae.Adjacent(chain...)), nil
+		if parts = append(parts, located(f, e.Place)); i+1 == len(s.entries) || !s.entries[i+1].linked {
+			if len(parts) > first+1 {
+				parts = append(parts[:first], formulae.Adjacent(slices.Clone(parts[first:])...))
+			}
+			first++
 		}
 	}
 	for _, known := range s.statements {
@@ -74,7 +76,7 @@ func (s *sketch) formula() *formulae.Formula {
 	}
 	for _, b := range s.bounds {
 		if !s.obvious(b) {
-			parts = append(parts, factFormula(b.fact(b.floors[0])))
+			parts = append(parts, factFormula(b.fact()))
 		}
 	}
 	for _, f := range s.facts {
@@ -101,7 +103,7 @@ func (s *sketch) obvious(b bound) bool {
 		if e.Formula.Op != formulae.OpArray && e.Formula.Op != formulae.OpJunk {
 			return false
 		}
-		return length.Equal(b.form) && b.floors[0] <= 0 || length.Equal(b.form.Times(-1)) && b.floors[0] <= -1<<53
+		return length.Equal(b.form) && b.floor <= 0 || b.floor <= -1<<53 && length.Equal(b.form.Times(-1))
 	})
 }
 
@@ -151,5 +153,5 @@ func anyInteger(cell *formulae.Formula) *formulae.Formula {
 func (s *sketch) equal(t *sketch) bool {
 	return slices.Equal(s.entries, t.entries) && len(s.statements) == len(t.statements) && len(s.facts) == len(t.facts) &&
 		slices.EqualFunc(s.rows, t.rows, formulae.Term.Equal) &&
-		slices.EqualFunc(s.bounds, t.bounds, func(a, b bound) bool { return a.floors[0] == b.floors[0] && a.form.Equal(b.form) })
+		slices.EqualFunc(s.bounds, t.bounds, func(a, b bound) bool { return a.floor == b.floor && a.form.Equal(b.form) })
 }

@@ -41,7 +41,7 @@ func (in *Inferrer) sketchView(s *sketch, scope []*formulae.Var) *view {
 func (in *Inferrer) assume(s *sketch, v *view) {
 	v.facts, v.bounds = slices.Clone(s.facts), s.bounds
 	for _, b := range s.bounds {
-		v.facts = append(v.facts, b.fact(b.floors[0]))
+		v.facts = append(v.facts, b.fact())
 	}
 	in.scratch.Enter(formulae.Emp, slices.Concat(v.scope, s.names, s.params))
 	for _, e := range s.entries {
@@ -167,7 +167,7 @@ func (v *view) reaches(value formulae.Term, floor int64) bool {
 	}
 	if modest(value.Offset) {
 		want := atLeast(value, floor)
-		if slices.ContainsFunc(v.stated(), func(b bound) bool { return b.floors[0] >= want.floors[0] && b.form.Equal(want.form) }) {
+		if slices.ContainsFunc(v.stated(), func(b bound) bool { return b.floor >= want.floor && b.form.Equal(want.form) }) {
 			return true
 		}
 	}
@@ -177,9 +177,10 @@ func (v *view) reaches(value formulae.Term, floor int64) bool {
 // stated returns the bounds that the view's facts give.
 func (v *view) stated() []bound {
 	if v.bounds == nil {
+		v.bounds = make([]bound, 0, len(v.facts))
 		for _, f := range v.facts {
 			if f.Op != formulae.OpNotEqual {
-				v.bounds = append(v.bounds, inequalities(f)...)
+				v.bounds = inequalities(v.bounds, f)
 			}
 		}
 	}
