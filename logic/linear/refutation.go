@@ -116,7 +116,7 @@ func (s Step) combine(facts []Constraint) (sum Constraint, ok bool) {
 	if s.Divisor == nil || s.Divisor.Sign() <= 0 {
 		return sum, false
 	}
-	var terms []Term
+	terms := make([]Term, 0, 16)
 	constant, product := new(big.Int), new(big.Int)
 	for _, m := range s.Sum {
 		if m.Fact < 0 || m.Fact >= len(facts) || m.Factor == nil {

@@ -45,6 +45,7 @@ type Inferrer struct {
 
 	// Room that each join reuses:
 	lines      []logic.Line
+	entries    []entry
 	candidates []bound
 	exported   [2][]bound
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
 	"github.com/talcheck/tal/proofs/typing"
 )
 
@@ -23,7 +24,8 @@ type joiner struct {
 // if that does, and nil if their memories differ too much.
 func (in *Inferrer) join(old *sketch, scope []*formulae.Var, backward, lossy bool) *sketch {
 	j := joiner{Inferrer: in, old: old, names: map[*formulae.Var]formulae.Arg{}, lossy: lossy, shape: old.shape, values: map[int]formulae.Term{}}
-	j.shape.entries = slices.Clone(old.entries)
+	in.entries = append(in.entries[:0], old.entries...)
+	j.shape.entries = in.entries
 	j.recognize()
 	if !j.pairAll() || len(in.typist.Lines()) > 0 {
 		return nil
@@ -50,7 +52,7 @@ func (in *Inferrer) join(old *sketch, scope []*formulae.Var, backward, lossy boo
 	state.names = j.names
 	joined := in.generalize(j.shape, old, scope, backward, before, linearize(state))
 	if !joined.equal(old) {
-		joined.backward = old.backward
+		joined.entries, joined.backward = slices.Clone(joined.entries), old.backward
 		return joined
 	}
 	old.looped = joined.looped
@@ -123,7 +125,10 @@ func (j *joiner) pair(i int, open bool) bool {
 	if e.filled {
 		return !open && j.pairFilled(e, &j.shape.entries[i+1])
 	}
-	if logic.IsRun(e.Formula) && !open {
+	if derivation.IsRegister(e.Place) && e.Formula.IsType() {
+		l = j.cellAt(e.Place)
+	}
+	if l == 0 && logic.IsRun(e.Formula) && !open {
 		place := t.Normal(e.Place.Apply(j.lookup))
 		if e.Formula.Op == formulae.OpBelow {
 			l = j.prover.Answer(typing.Request{Kind: typing.Reserve, Keep: true, Place: place})
@@ -145,6 +150,16 @@ func (j *joiner) pair(i int, open bool) bool {
 	ok := !logic.IsRun(e.Formula) || logic.IsReserve(e.Formula) || j.weaken(i, l)
 	t.Lose(l)
 	return ok
+}
+
+// cellAt returns the line that is one cell, and is written with just that place, or 0.
+func (j *joiner) cellAt(place formulae.Term) logic.Line {
+	for _, l := range j.typist.Lines() {
+		if f, at := j.typist.Peek(l); at == place && f.IsType() {
+			return l
+		}
+	}
+	return 0
 }
 
 // pairFilled takes the integers with which a run of junk now starts.
@@ -184,7 +199,6 @@ func (j *joiner) weaken(i int, l logic.Line) bool {
 			return true
 		}
 	}
-	size := t.Size(old)
 	if e.row < 0 && j.try(func() bool {
 		want, has := logic.Element(old), logic.Element(have)
 		return want == has || j.matches(want, has) || !want.Mentions(j.isOpen) && t.Recasts(has, want.Apply(j.lookup))
@@ -205,7 +219,7 @@ func (j *joiner) weaken(i int, l logic.Line) bool {
 	case !j.lossy:
 		return false
 	}
-	if e.Formula = formulae.Junk(size); old.IsType() {
+	if e.Formula = formulae.Junk(t.Size(old)); old.IsType() {
 		e.Formula = formulae.Any
 	}
 	return true

@@ -197,6 +197,9 @@ func (l *linearizer) solveEquation(f logic.Fact) {
 	if f.Op != formulae.OpEqual && f.Op != formulae.OpLessEqual || f.A.Head() != nil || f.B.Head() != nil || !isSmall(f.A) || !isSmall(f.B) {
 		return
 	}
+	if !f.A.Mentions(l.isOwn) && !f.B.Mentions(l.isOwn) || f.Op == formulae.OpLessEqual && len(f.A.Sum())+len(f.B.Sum()) < 2 {
+		return
+	}
 	gap := f.B.Sub(f.A)
 	if gap.Base == nil || f.Op == formulae.OpLessEqual && (len(gap.Sum()) < 2 || !l.Plainly(logic.Fact{A: f.B, Op: f.Op, B: f.A})) {
 		return

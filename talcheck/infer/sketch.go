@@ -39,7 +39,8 @@ type entry struct {
 	linked bool
 	// filled marks the integer bytes that a loop has written at the start of a
 	// run of junk. Their number is a rigid variable, and the next entry is the rest.
-	filled bool
+	filled  bool
+	located *formulae.Formula // in the latest annotation, for the next to reuse
 }
 
 // formula returns a sketch as a precondition.
@@ -64,7 +65,10 @@ func (s *sketch) formula() *formulae.Formula {
 		if e.filled && s.rows[slices.Index(s.rigid, f.Term.Sum()[0].Var)] == (formulae.Term{}) {
 			continue
 		}
-		if parts = append(parts, located(f, e.Place)); i+1 == len(s.entries) || !s.entries[i+1].linked {
+		if e.located == nil || e.located.Op != formulae.OpIn || e.located.Body() != f || len(args) > 0 {
+			e.located = located(f, e.Place)
+		}
+		if parts = append(parts, e.located); i+1 == len(s.entries) || !s.entries[i+1].linked {
 			if len(parts) > first+1 {
 				parts = append(parts[:first], formulae.Adjacent(slices.Clone(parts[first:])...))
 			}
@@ -74,9 +78,12 @@ func (s *sketch) formula() *formulae.Formula {
 	for _, known := range s.statements {
 		parts = append(parts, located(known.Formula, known.Place))
 	}
-	for _, b := range s.bounds {
-		if !s.obvious(b) {
-			parts = append(parts, factFormula(b.fact()))
+	for i := range s.bounds {
+		if b := &s.bounds[i]; b.written == nil && !s.obvious(*b) {
+			b.written = factFormula(b.fact())
+		}
+		if written := s.bounds[i].written; written != nil {
+			parts = append(parts, written)
 		}
 	}
 	for _, f := range s.facts {
