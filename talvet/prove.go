@@ -104,8 +104,10 @@ const budget = 1_000_000
 // run has the checker check the translation, and returns its first fault.
 func (t *translation) run(ctx context.Context) (*Finding, formulae.Pos) {
 	program := &talcheck.Program{Program: t.Program, Source: &diag.Source{}}
+	// No invariant can rule out what a run does, even one that gambles.
 	witnessed := func(d diag.Diagnostic) bool {
-		return (d.Code == diag.OutOfBounds || d.Code == diag.OutsideFrame) && slices.ContainsFunc(t.allTrials(ctx), func(r trial) bool { return r.failed() && r.pos == d.Pos })
+		here := func(r trial) bool { return r.failed() && r.pos == d.Pos }
+		return (d.Code == diag.OutOfBounds || d.Code == diag.OutsideFrame) && (slices.ContainsFunc(t.allTrials(ctx), here) || slices.ContainsFunc(t.allGambles(ctx), here))
 	}
 	diagnostics, err := program.Check(ctx, talcheck.Options{Budget: budget, Explain: t.explain, Real: witnessed})
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"go/parser"
 	"go/types"
-	"math/rand/v2"
 	"slices"
 	"strings"
 )
@@ -55,8 +54,7 @@ func (t *translation) suggest(ctx context.Context, requires []string) string {
 	if counted := t.withCounts(requires); counted != nil {
 		t = counted
 	}
-	random := rand.New(rand.NewPCG(3, 4))
-	trials := t.trials(ctx, t.requirement.admits, random)
+	trials := t.allGambles(ctx)
 	var chosen []guess
 	var faulty []trial
 	admits := func(guesses []guess, v valuation) bool {
@@ -68,7 +66,7 @@ func (t *translation) suggest(ctx context.Context, requires []string) string {
 			return ""
 		}
 		chosen, faulty = append(chosen, best), append(faulty, slices.DeleteFunc(slices.Clone(trials), func(r trial) bool { return !r.failed() })...)
-		trials = t.trials(ctx, func(v valuation) bool { return admits(chosen, v) && t.requirement.admits(v) }, random)
+		trials = t.trials(ctx, func(v valuation) bool { return admits(chosen, v) && t.requirement.admits(v) }, t.random)
 	}
 	if len(chosen) == 0 || len(trials) < 2 {
 		return ""

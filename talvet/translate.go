@@ -3,6 +3,7 @@ package talvet
 import (
 	"fmt"
 	"go/types"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -16,14 +17,15 @@ import (
 type translation struct {
 	*contract
 	*machine.Program
-	pkg         *assembled
-	function    *listing.Function
-	signature   *types.Signature
-	requirement *requirement
-	extension   x86.Extension
-	entry       int             // the block
-	plain       []machine.Block // without what only helps the checker
-	tried       []trial
+	pkg            *assembled
+	function       *listing.Function
+	signature      *types.Signature
+	requirement    *requirement
+	extension      x86.Extension
+	entry          int             // the block
+	plain          []machine.Block // without what only helps the checker
+	tried, gambled []trial
+	random         *rand.Rand // of the gambles
 
 	statics   []machine.Block
 	symbols   []listing.Symbol // of the statics

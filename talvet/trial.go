@@ -240,3 +240,12 @@ func (t *translation) allTrials(ctx context.Context) []trial {
 	}
 	return t.tried
 }
+
+// allGambles is allTrials with a gambler.
+func (t *translation) allGambles(ctx context.Context) []trial {
+	if t.random == nil {
+		t.random = rand.New(rand.NewPCG(3, 4))
+		t.gambled = t.trials(ctx, t.requirement.admits, t.random)
+	}
+	return t.gambled
+}
