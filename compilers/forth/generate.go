@@ -74,6 +74,7 @@ func (l *linker) proc(w *word) {
 	})
 
 	size := int64(g.slots|1) * cellSize // which aligns the stack for calls
+	l.spend(blockCost, w.pos)
 	l.At(w.pos)
 	frame := l.Proc(l.label(w), l.signature(w))
 	l.Emit(x86.Sub.Of(rsp, x86.Imm(size)))
@@ -84,14 +85,13 @@ func (l *linker) proc(w *word) {
 		case line.label == nil:
 			l.Emit(line.instruction)
 		case line.label.joins:
-			l.spend(describedCost*g.slots, line.pos)
-			l.Annotate(line.label.Label, nil, l.annotation(frame, size, line.label.stacks))
+			l.annotate(line.label.Label, frame, size, line.label.stacks, line.pos)
 		default:
 			l.Place(line.label.Label)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.stops)) {
-		l.Annotate(g.stops[name], nil, l.annotation(frame, size, &stacks{}))
+		l.annotate(g.stops[name], frame, size, &stacks{}, w.pos)
 		l.Emit(x86.Call.Of(x86.To(l.label(l.dictionary[name]))))
 	}
 }

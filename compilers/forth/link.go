@@ -36,6 +36,8 @@ type linker struct {
 	labels      map[*word]build.Label
 	queue       []*word
 	dispatchers map[[2]int]*word
+	signatures  map[string]build.Signature
+	annotations map[occupancy]*formulae.Formula
 	spent       int
 }
 
@@ -44,7 +46,8 @@ type linker struct {
 const (
 	maxSpent        = 8_000_000
 	instructionCost = 4
-	describedCost   = 6 // of a cell in an annotation
+	blockCost       = 24 // of a proc or an annotated label
+	describedCost   = 6  // of a cell in an annotation
 )
 
 func (l *linker) spend(cost int, pos formulae.Pos) {
@@ -58,6 +61,7 @@ func generate(p *program, source *diag.Source, options Options) (*talcheck.Progr
 		Builder: build.New(x86.Set, source), program: p, options: options,
 		tokensAllot: slices.ContainsFunc(p.tokens, func(w *word) bool { return w.allots }),
 		labels:      map[*word]build.Label{}, dispatchers: map[[2]int]*word{},
+		signatures: map[string]build.Signature{}, annotations: map[occupancy]*formulae.Formula{},
 	}
 	space := build.NewLabel("space")
 	l.declare(space)

@@ -1,6 +1,7 @@
 package forth
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -56,10 +57,15 @@ func (l *linker) declare(space build.Label) {
 }
 
 // signature turns a word's effect into formulae. An output that is a copy of an
-// input has that input's singleton type.
+// input has that input's singleton type. Words of one
+// effect share their formulae, so the builder and the checker work on them once.
 func (l *linker) signature(w *word) (s build.Signature) {
 	e := w.effect
 	exact := e.copies != nil && max(e.in, e.out) <= len(argumentRegisters) && w != l.main
+	key := fmt.Sprint(e.in, e.out, e.stops, e.copies, exact, w == l.main)
+	if known, ok := l.signatures[key]; ok {
+		return known
+	}
 	var inputs, outputs []*formulae.Formula
 	types := map[int]*formulae.Formula{0: formulae.Int} // by input
 	for i := range min(e.in, len(argumentRegisters)) {
@@ -81,28 +87,48 @@ func (l *linker) signature(w *word) (s build.Signature) {
 	if e.stops {
 		s.Ensures = formulae.False
 	}
+	l.signatures[key] = s
 	return s
 }
 
-// annotation says that the home of each cell holds an integer, in a frame of size bytes.
-func (l *linker) annotation(frame build.Frame, size int64, s *stacks) *formulae.Formula {
-	top := frame.Entry.Plus(-size)
+// An occupancy is all that the annotation of a local label depends on.
+type occupancy struct {
+	proc      *formulae.Formula // its return address's type
+	registers uint16
+	slots     string // 1 for each that holds a cell, and 0 for the others
+}
+
+// annotate places a label at which the home of each cell holds an integer, in a frame of size bytes.
+func (l *linker) annotate(label build.Label, frame build.Frame, size int64, s *stacks, pos formulae.Pos) {
+	o, slots := occupancy{proc: frame.Return}, make([]byte, size/cellSize)
+	for _, v := range slices.Concat(s.data, s.returns) {
+		switch v.class {
+		case inRegister:
+			o.registers |= 1 << v.at
+		case inSlot:
+			slots[v.at] = 1
+		}
+	}
+	l.spend(blockCost+describedCost*len(slots), pos)
+	if o.slots = string(slots); l.annotations[o] == nil {
+		l.annotations[o] = l.annotation(frame, o)
+	}
+	l.Annotate(label, nil, l.annotations[o])
+}
+
+func (l *linker) annotation(frame build.Frame, o occupancy) *formulae.Formula {
+	top := frame.Entry.Plus(-cellSize * int64(len(o.slots)))
 	var parts []*formulae.Formula
-	slots := slices.Repeat([]*formulae.Formula{formulae.Any}, int(size/cellSize))
 	for _, r := range cellRegisters {
-		if s.users(registerHome(r)) > 0 {
+		if o.registers&(1<<r) != 0 {
 			parts = append(parts, holding(r, formulae.Int))
 		}
 	}
-	for _, v := range slices.Concat(s.data, s.returns) {
-		if v.class == inSlot {
-			slots[v.at] = formulae.Int
-		}
-	}
 	stack := []*formulae.Formula{formulae.MoreDown}
-	for i, typ := range append(slots, frame.Return) {
-		stack = append(stack, formulae.In(top.Plus(cellSize*int64(i)), typ))
+	for i, used := range []byte(o.slots) {
+		stack = append(stack, formulae.In(top.Plus(cellSize*int64(i)), [...]*formulae.Formula{formulae.Any, formulae.Int}[used]))
 	}
+	stack = append(stack, formulae.In(frame.Entry, frame.Return))
 	return formulae.Star(append(parts, l.system, frame.Kept, holding(x86.RSP, formulae.Single(top)),
 		formulae.Aligned(frame.Entry.Plus(cellSize), 16), formulae.Adjacent(stack...))...)
 }

@@ -112,12 +112,22 @@ func (g *generator) freeRegister() machine.Register {
 	return victim.register()
 }
 
+// freeSlot returns the first slot that holds no cell.
+func (s *stacks) freeSlot() home {
+	used := make([]bool, len(s.data)+len(s.returns)+1)
+	for _, stack := range [...][]value{s.data, s.returns} {
+		for _, v := range stack {
+			if v.class == inSlot && v.at < len(used) {
+				used[v.at] = true
+			}
+		}
+	}
+	return home{inSlot, slices.Index(used, false)}
+}
+
 // spill moves a register's cells to the frame, but for those among the top few.
 func (g *generator) spill(h home, spared int) {
-	slot := home{inSlot, 0}
-	for g.users(slot) > 0 {
-		slot.at++
-	}
+	slot := g.freeSlot()
 	g.store(slot, value{home: h})
 	for _, stack := range [...][]value{g.data[:len(g.data)-spared], g.returns} {
 		for i := range stack {
@@ -268,10 +278,11 @@ func (g *generator) layout(loop bool) *stacks {
 			v.class, homeless = wanted, append(homeless, v)
 		}
 	}
+	var tried [inSlot + 1]int // homes of each class
 	for _, v := range homeless {
-		for n := 0; ; n++ {
-			if v.at = n; v.class == inRegister {
-				v.at = int(cellRegisters[n])
+		for n := &tried[v.class]; ; *n++ {
+			if v.at = *n; v.class == inRegister {
+				v.at = int(cellRegisters[*n])
 			}
 			if !taken[v.home] {
 				break
