@@ -259,5 +259,22 @@ func (a *Arena) Unfold(call *Formula) *Formula {
 	})
 }
 
+// UnfoldWithin is Unfold for a definition that does not recur, and takes the size
+// of what it makes from a budget. If either fails, it returns nil.
+func (a *Arena) UnfoldWithin(call *Formula, budget *int) *Formula {
+	if call.Def.Recursive || !spend(budget, call.Def.Body) {
+		return nil
+	}
+	if body := a.Unfold(call); spend(budget, body) {
+		return body
+	}
+	return nil
+}
+
+func spend(budget *int, f *Formula) bool {
+	*budget--
+	return *budget >= 0 && !slices.ContainsFunc(f.Parts, func(part *Formula) bool { return !spend(budget, part) })
+}
+
 // Instantiate returns the body of a binder, with args for its variables.
 func (f *Formula) Instantiate(args []Arg) *Formula { return f.Body().Substitute(f.Vars, args) }

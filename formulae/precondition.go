@@ -64,10 +64,7 @@ func (r *Filler) level(f *Formula, budget *int) *Formula {
 		return f
 	}
 	if f.Op == OpCall {
-		if f.Def.Recursive || !spend(budget, f.Def.Body) {
-			return f
-		}
-		if body := f.Unfold(); spend(budget, body) {
+		if body := (*Arena)(nil).UnfoldWithin(f, budget); body != nil {
 			return r.level(body, budget)
 		}
 		return f
@@ -81,12 +78,6 @@ func (r *Filler) level(f *Formula, budget *int) *Formula {
 		}
 	}
 	return &g
-}
-
-// spend takes the size of f from a budget, and reports whether it was enough.
-func spend(budget *int, f *Formula) bool {
-	*budget--
-	return *budget >= 0 && !slices.ContainsFunc(f.Parts, func(part *Formula) bool { return !spend(budget, part) })
 }
 
 // pad adds the missing registers to f, under its leading existentials.

@@ -214,7 +214,7 @@ func (s Substitution) Gives(f, g *Formula) bool {
 		}
 		return f == g || f.Op == OpVariable && g.Op == OpVariable && f.Term == g.Term
 	}
-	if !f.alike(g) || f.Vars != nil {
+	if !f.Alike(g) || f.Vars != nil {
 		return false
 	}
 	if t := f.Term; t.Base == nil && t != g.Term || t.Base != nil && !t.Apply(s).Equal(g.Term) {
@@ -263,7 +263,7 @@ func (f *Formula) EqualBy(g *Formula, equal func(t, u Term) bool) bool {
 	if f == g {
 		return true
 	}
-	if !f.alike(g) {
+	if !f.Alike(g) {
 		return false
 	}
 	if f.Vars != nil {
@@ -287,7 +287,7 @@ func (f *Formula) EqualBy(g *Formula, equal func(t, u Term) bool) bool {
 	return true
 }
 
-// alike reports whether two formulae differ at most in their terms, parts and variables.
-func (f *Formula) alike(g *Formula) bool {
+// Alike reports whether two formulae differ at most in their terms, parts and variables.
+func (f *Formula) Alike(g *Formula) bool {
 	return f.Op == g.Op && f.Width == g.Width && f.Signed == g.Signed && f.Def == g.Def && len(f.Parts) == len(g.Parts) && len(f.Vars) == len(g.Vars)
 }

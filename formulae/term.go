@@ -127,6 +127,18 @@ func (t Term) Sum() []Monomial {
 	return t.Base.Sum
 }
 
+// Variable returns v if t is v plus a constant, and else nil.
+func (t Term) Variable() *Var {
+	switch b := t.Base; {
+	case b == nil || b.Parent != nil:
+	case len(b.Sum) == 0:
+		return b.Head
+	case b.Head == nil && len(b.Sum) == 1 && b.Sum[0].Factor == 1:
+		return b.Sum[0].Var
+	}
+	return nil
+}
+
 // Kind returns the narrowest kind of t. A name is also a place directly under
 // the root, and kind P takes names and integers too.
 func (t Term) Kind() Kind {

@@ -23,6 +23,9 @@ type bunch struct {
 	used  []Line  // those that the introductions under way have used up
 	trail []change
 	aged  Line // lines from here on are newer than every mark
+
+	stamp    Stamp // whose version every change of a line or a slot makes 0
+	versions int32
 }
 
 type line struct {
@@ -43,7 +46,10 @@ type move struct {
 	slot int32
 }
 
-type bunchMark struct{ lines, live, used, trail, moves int32 }
+type bunchMark struct {
+	lines, live, used, trail, moves int32
+	stamp                           Stamp
+}
 
 func count[T any](list []T) int32 { return int32(len(list)) }
 
@@ -57,7 +63,7 @@ func Roomy[T any](list []T) []T {
 }
 
 func (b *bunch) markBunch(m *bunchMark) {
-	b.aged = Line(len(b.lines))
+	b.aged, m.stamp = Line(len(b.lines)), b.stamp
 	m.lines, m.live, m.used, m.trail, m.moves = count(b.lines), count(b.live), count(b.used), count(b.trail), count(b.moves)
 }
 
@@ -74,19 +80,19 @@ func (b *bunch) undoBunch(m bunchMark) {
 	}
 	b.slots, b.moves = b.slots[:m.lines], b.moves[:m.moves]
 	b.lines, b.live, b.used, b.trail = b.lines[:m.lines], b.live[:m.live], b.used[:m.used], b.trail[:m.trail]
-	b.aged = Line(m.lines)
+	b.aged, b.stamp = Line(m.lines), m.stamp
 }
 
 // edit returns a line for changing.
 func (b *bunch) edit(l Line) *line {
-	if l < b.aged {
+	if b.stamp.version = 0; l < b.aged {
 		b.trail = append(Roomy(b.trail), change{l, b.lines[l]})
 	}
 	return &b.lines[l]
 }
 
 func (b *bunch) setSlot(l Line, slot int32) {
-	if l < b.aged {
+	if b.stamp.version = 0; l < b.aged {
 		b.moves = append(b.moves, move{l, b.slots[l]})
 	}
 	b.slots[l] = slot
@@ -112,6 +118,23 @@ func (c *Context) Place(l Line) formulae.Term { return c.Normal(c.get(l).place) 
 // Peek returns a line as it is written, whether or not it is a hypothesis.
 func (c *Context) Peek(l Line) (*formulae.Formula, formulae.Term) {
 	return c.lines[l].formula, c.lines[l].place
+}
+
+// RunAt returns one of the latest lines, if it is a finite run that is written with just that place.
+func (c *Context) RunAt(place formulae.Term) Line { return c.writtenAt(place, finite) }
+
+// ReserveAt is RunAt for a reserve.
+func (c *Context) ReserveAt(edge formulae.Term) Line { return c.writtenAt(edge, endless) }
+
+func (c *Context) writtenAt(place formulae.Term, wanted class) Line {
+	const latest = 24
+	lines := c.live[max(c.base, len(c.live)-latest):]
+	for i := len(lines) - 1; i >= 0; i-- {
+		if h := &c.lines[lines[i]]; h.place.Offset == place.Offset && h.place.SameBase(place) && classOf(h.formula) == wanted {
+			return lines[i]
+		}
+	}
+	return 0
 }
 
 // Along reports whether a line's place may end in a name with the given head.
@@ -152,7 +175,9 @@ const lineCost = 3
 func (c *Context) add(f *formulae.Formula, place formulae.Term, group Line) Line {
 	c.Spend(lineCost)
 	l := c.NextLine()
-	c.lines = append(Roomy(c.lines), line{formula: f, place: place, group: group})
+	c.stamp.version, c.lines = 0, append(Roomy(c.lines), line{})
+	h := &c.lines[l]
+	h.formula, h.place, h.group = f, place, group
 	c.slots, c.live = append(c.slots, int32(len(c.live))), append(c.live, l)
 	return l
 }

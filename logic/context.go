@@ -31,6 +31,7 @@ type Context struct {
 	product    product
 	unfoldings map[unfoldingKey]unfolding
 	system     System // storage for one question of arithmetic
+	matching   *match // and for one match
 }
 
 // state is the part of a context that a Mark saves by copying.

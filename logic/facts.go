@@ -256,6 +256,9 @@ func (c *Context) decide(f Fact) (holds, plain bool) {
 	if holds, plain = c.evaluate(f); plain {
 		return holds, true
 	}
+	if f.Op == formulae.OpEqual && f.A.Head() != f.B.Head() { // had it been assumed, it would have been solved
+		return false, false
+	}
 	if len(c.facts) > maxFacts && c.recalls(f) {
 		return true, true
 	}

@@ -18,20 +18,6 @@ type call struct {
 // NewMemory returns a memory for Enter to describe.
 func NewMemory(dialect *formulae.Dialect) Memory { return Memory{newContext(dialect)} }
 
-// Enter starts afresh from a precondition. Nothing is known of any variable
-// yet, so those that it binds need no renaming, and hints can mention them.
-func (m Memory) Enter(precondition *formulae.Formula, free []*formulae.Var) Line {
-	m.Commit()
-	clear(m.unfoldings)
-	m.filed = factIndex{}
-	m.Undo(Mark{state: state{program: true}, bunch: bunchMark{lines: 1}})
-	m.given, m.ofGiven = free, m.ofGiven[:0]
-	if precondition.Op == formulae.OpExists {
-		m.given, precondition = append(precondition.Vars[:len(precondition.Vars):len(precondition.Vars)], free...), precondition.Body()
-	}
-	return m.add(precondition, formulae.Root, 0)
-}
-
 // Commit gives up every mark, and the memory that going back would need.
 func (m Memory) Commit() {
 	m.trail, m.moves, m.narrowed, m.aged = m.trail[:0], m.moves[:0], m.narrowed[:0], 0
@@ -47,7 +33,7 @@ func (m Memory) Jump(precondition *formulae.Formula, prove func()) bool {
 // ReturnAddress returns the type of a new label, which the next Jump may take
 // to have one code type of its choice.
 func (m Memory) ReturnAddress() *formulae.Formula {
-	m.call = call{hole: formulae.Variable(m.newVar("return", formulae.KindType)), depth: m.depth}
+	m.call = call{hole: m.arena.Leaf(formulae.OpVariable, m.newVar("return", formulae.KindType).Term()), depth: m.depth}
 	return m.call.hole
 }
 

@@ -10,12 +10,6 @@ import (
 
 // Answer implements typing.Guide.
 func (p *Prover) Answer(r typing.Request) logic.Line {
-	if r.Kind == typing.Read || r.Kind == typing.Write || r.Kind == typing.Cell {
-		if l := p.plainAnswer(r.Kind, r.Place, r.Size); l != 0 { // most requests end here
-			p.end(l)
-			return l
-		}
-	}
 	return p.answer(func() logic.Line { return p.respond(r) })
 }
 
@@ -56,16 +50,6 @@ func (p *Prover) respond(r typing.Request) (l logic.Line) {
 		l = p.rescue(r.Fault)
 	}
 	return l
-}
-
-// plainAnswer returns the line that is just the cell which a request asks for, or 0.
-func (p *Prover) plainAnswer(kind typing.RequestKind, place, size formulae.Term) logic.Line {
-	switch l, f := p.startingAt(place); {
-	case l == 0 || !isSolid(f):
-	case kind == typing.Cell && f.IsType(), kind == typing.Write && p.c.Size(f) == size, kind == typing.Read && !isCompound(f) && p.c.Size(f) == size:
-		return l
-	}
-	return 0
 }
 
 // readable returns the run to read from.
@@ -119,7 +103,7 @@ func (p *Prover) choiceAt(place formulae.Term) logic.Line {
 // consult returns the readable cells that cover size places from a place on.
 func (p *Prover) consult(place, size formulae.Term) (l logic.Line) {
 	for i, known := range p.c.Statements() {
-		if known.Formula.Op == formulae.OpReadable && p.try(func() bool {
+		if known.Formula.Op == formulae.OpReadable && p.c.Normal(known.Formula.Term).Head() == p.c.Normal(place).Head() && p.try(func() bool {
 			l = p.do(derivation.Step{Rule: derivation.Consult, N: i})
 			p.on(derivation.Measure, l)
 			return p.covers(l, place, size)
@@ -148,6 +132,12 @@ func (p *Prover) carve(place, size formulae.Term) (l logic.Line) {
 		return l
 	}
 	if f.Op != formulae.OpArray && !logic.IsReserve(f) && p.c.Size(f) == size && p.c.Place(l).Equal(place) {
+		return l
+	}
+	if f.Op == formulae.OpJunk && f.Term.Base == nil && p.c.Place(l).Base == place.Base && size.Base == nil && p.covers(l, place, size) { // a slot of a frame
+		if l = p.startAt(l, place, size); p.c.Formula(l).Term != size {
+			p.cut(l, size)
+		}
 		return l
 	}
 	if !p.try(func() bool {
@@ -230,10 +220,13 @@ func (p *Prover) speaksOf(l logic.Line, t formulae.Term) bool {
 }
 
 func (p *Prover) mentions(f *formulae.Formula, t formulae.Term) bool {
-	head := t.Head()
-	return head != nil && f.Mentions(func(v *formulae.Var) bool {
+	head, seen := t.Head(), 0
+	found := head != nil && f.Mentions(func(v *formulae.Var) bool {
+		seen++
 		return v == head || v.Kind <= formulae.KindPlace && p.c.Normal(v.Term()).Head() == head
 	})
+	p.c.Spend(seen / 4)
+	return found
 }
 
 // follow folds or unfolds the call that a hint names.

@@ -39,6 +39,9 @@ func (r *recursion) afford(m *match) bool {
 
 // inductive returns the prover's recursion, ready for use.
 func (p *Prover) inductive() *recursion {
+	if p.skimming { // what it finds is kept, and must not depend on so small a budget
+		panic(logic.ErrFuel)
+	}
 	r := &p.recursion
 	if r.Prover == nil {
 		r.Prover, r.lemmas = induction.New(p.c, host{p}), map[*match]allowance{}

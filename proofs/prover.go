@@ -33,6 +33,7 @@ type Prover struct {
 	guesses   int      // how many attempts
 	current   *match   // the one for this judgment, or nil
 	asking    bool     // whether the prover, and not a rule, is asking about arithmetic
+	skimming  bool
 	premise   func()
 	refs      map[*formulae.Def]bool // see hasRef
 	debts     []debt                 // of the instruction that is being typed
@@ -191,6 +192,15 @@ func (p *Prover) Reset() {
 	p.Steps, p.Mismatch, p.index.lines = p.Steps[:0], nil, nil
 	p.index.reserve = 0
 	p.depth, p.guesses, p.current, p.asking, p.debts = 0, 0, nil, false, nil
+}
+
+// Announce records the answer with which the proof of a block starts: whether it is skimmed.
+func (p *Prover) Announce(skimmed bool) {
+	if p.skimming = skimmed; skimmed {
+		p.end(1)
+	} else {
+		p.end(0)
+	}
 }
 
 // Recycle lets the prover overwrite the formulae that it has made, once nothing mentions them.

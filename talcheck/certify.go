@@ -18,7 +18,7 @@ func (p *Program) Certify(ctx context.Context, options Options) ([]byte, []diag.
 	if slices.ContainsFunc(infer.Units(p.Program), func(u infer.Unit) bool { return infer.Needed(p.Program, u) }) {
 		var diagnostics []diag.Diagnostic
 		var err error
-		if annotated, diagnostics, err = p.Annotate(ctx, options); err != nil || diag.Status(diagnostics) != diag.Accepted {
+		if annotated, diagnostics, err = p.check(ctx, options); err != nil || diag.Status(diagnostics) != diag.Accepted {
 			return nil, diagnostics, err
 		}
 	}

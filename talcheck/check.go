@@ -36,6 +36,8 @@ type Options struct {
 	// Real, if set, reports whether a fault is known to be one, so that inference need try no harder.
 	Real func(diag.Diagnostic) bool
 
+	// annotate has labels get the annotations that a trace needs, though skimming could do without.
+	annotate bool
 	// record, if set, is given the steps that prove each lemma and each block.
 	// Nothing is inferred then.
 	record func(unit int, c *logic.Context, steps []derivation.Step)
@@ -45,13 +47,18 @@ type Options struct {
 // each faulty block, and any warnings, in the order of the source; the program
 // is safe if [diag.Status] of them is 0. The error is the context's.
 func (p *Program) Check(ctx context.Context, options Options) ([]diag.Diagnostic, error) {
-	_, diagnostics, err := p.Annotate(ctx, options)
+	_, diagnostics, err := p.check(ctx, options)
 	return diagnostics, err
 }
 
 // Annotate is like Check, and also returns a copy of p that has the annotations
 // which were inferred. Labels that need none still have none.
 func (p *Program) Annotate(ctx context.Context, options Options) (*Program, []diag.Diagnostic, error) {
+	options.annotate = true
+	return p.check(ctx, options)
+}
+
+func (p *Program) check(ctx context.Context, options Options) (*Program, []diag.Diagnostic, error) {
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
 	theorems, diagnostics := p.proveLemmas(options)
 	code := *p.Program

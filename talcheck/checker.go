@@ -23,10 +23,11 @@ type checker struct {
 	diagnostics []diag.Diagnostic
 	satisfiable map[*formulae.Formula]bool // annotations that are not plainly contradictory
 
-	block    int
-	entered  bool             // whether the block's first point has been reached
-	starting bool             // whether the initial layout is jumping to it
-	fault    *diag.Diagnostic // its earliest
+	block         int
+	entered       bool             // whether the block's first point has been reached
+	isSatisfiable bool             // whether its annotation is
+	starting      bool             // whether the initial layout is jumping to it
+	fault         *diag.Diagnostic // its earliest
 }
 
 func newChecker(written, annotated *Program, theorems []*logic.Theorem, options Options) *checker {
@@ -37,12 +38,56 @@ func newChecker(written, annotated *Program, theorems []*logic.Theorem, options 
 	return c
 }
 
-// checkUnit infers annotations with more and more effort, until they pass. If
-// none do, it reports on those that got furthest.
-func (c *checker) checkUnit(u infer.Unit) (best []diag.Diagnostic) {
-	if c.options.record != nil || !infer.Needed(c.written.Program, u) {
-		return c.checkBlocks(u)
+// checkUnit skims what it can, and checks the rest in full.
+func (c *checker) checkUnit(u infer.Unit) (diagnostics []diag.Diagnostic) {
+	block := u.First
+	for !c.options.annotate && block < u.End && c.skims(block) {
+		block++
 	}
+	if block < u.End && c.options.record == nil && infer.Needed(c.written.Program, u) {
+		return c.inferUnit(u)
+	}
+	for first := block; block < u.End; block++ {
+		if block == first && !c.options.annotate || !c.skims(block) {
+			diagnostics = append(diagnostics, c.checkBlocks(infer.Unit{First: block, End: block + 1})...)
+		}
+	}
+	return diagnostics
+}
+
+// Skimming gets few steps, since what it spends on a block that it cannot prove is lost.
+const skimBudget, skimStepsPerInstruction = 2000, 50
+
+// skims reports whether skimming proves a block, and there is nothing to warn of.
+func (c *checker) skims(block int) (safe bool) {
+	if b := &c.Blocks[block]; b.Type == nil || !b.HasCode() || block == c.Main {
+		return b.Type == nil // which is typed on the paths that reach it
+	}
+	c.begin(block, true)
+	c.typist.Fuel, c.typist.Allowance = min(c.options.Budget, skimBudget), skimStepsPerInstruction
+	withinLimits(func() { safe = c.typist.Skim(block) && c.entered && c.isSatisfiable })
+	if safe {
+		c.record(len(c.Lemmas) + 1 + block)
+	}
+	c.recycle()
+	return safe
+}
+
+func (c *checker) begin(block int, skimming bool) {
+	c.block, c.entered, c.starting, c.fault = block, false, false, nil
+	c.prover.Reset()
+	c.prover.Announce(skimming)
+}
+
+// recycle is for when nothing has kept a formula of the block.
+func (c *checker) recycle() {
+	c.typist.Arena().Recycle()
+	c.prover.Recycle()
+}
+
+// inferUnit infers annotations with more and more effort, until they pass. If
+// none do, it reports on those that got furthest.
+func (c *checker) inferUnit(u infer.Unit) (best []diag.Diagnostic) {
 	if c.inferrer == nil {
 		c.inferrer = infer.New(c.written.Program, c.Program.Program, c.prover.Theorems)
 	}
@@ -93,9 +138,8 @@ func (c *checker) checkBlocks(u infer.Unit) (diagnostics []diag.Diagnostic) {
 				diagnostics, fault = append(diagnostics, *fault), nil
 			}
 			satisfiable, found := c.checkBlock(block)
-			if found == nil { // so nothing has kept a formula of the block
-				c.typist.Arena().Recycle()
-				c.prover.Recycle()
+			if found == nil {
+				c.recycle()
 			}
 			if found != nil && (fault == nil || found.Pos < fault.Pos) {
 				fault = found
@@ -115,13 +159,12 @@ func (c *checker) checkBlocks(u infer.Unit) (diagnostics []diag.Diagnostic) {
 
 func (c *checker) checkBlock(block int) (satisfiable bool, fault *diag.Diagnostic) {
 	b := &c.Blocks[block]
-	c.block, c.entered, c.starting, c.fault = block, false, false, nil
-	c.prover.Reset()
+	c.begin(block, false)
 	c.typist.Fuel, c.typist.Allowance = c.options.Budget, stepsPerInstruction
 	var safe bool
 	limit := withinLimits(func() {
 		safe = c.typist.Block(block)
-		satisfiable = c.entered && c.satisfiable[b.Type]
+		satisfiable = c.entered && c.isSatisfiable
 		c.record(len(c.Lemmas) + 1 + block)
 		if safe && block == c.Main {
 			c.starting = true
@@ -150,10 +193,12 @@ func (c *checker) record(unit int) {
 func (c *checker) visit(at typing.Point) bool {
 	if !c.entered {
 		c.entered = true
-		if annotation := c.Blocks[c.block].Type; !c.isInferred(c.block) && !c.satisfiable[annotation] {
+		annotation := c.Blocks[c.block].Type
+		if c.isSatisfiable = c.satisfiable[annotation]; !c.isSatisfiable && !c.isInferred(c.block) {
 			fuel := c.typist.Fuel // which block comes first depends on scheduling, so it pays nothing
-			c.typist.Inspect(func() { c.satisfiable[annotation] = !c.prover.Contradictory() })
-			c.typist.Fuel = fuel
+			c.typist.Fuel = c.options.Budget
+			c.typist.Inspect(func() { c.isSatisfiable = !c.prover.Contradictory() })
+			c.typist.Fuel, c.satisfiable[annotation] = fuel, c.isSatisfiable
 		}
 	}
 	return c.fault == nil || at.Pos < c.fault.Pos

@@ -61,6 +61,14 @@ func (d *Decoder) Annotation(record []byte, c *logic.Context) (block int, codeTy
 	return block, codeType
 }
 
+// Skimmed reads the answer with which the proof of a block starts, before the block is entered.
+func (d *Decoder) Skimmed() bool {
+	s := d.Step()
+	require(s.Rule == derivation.End, "the proof of a block does not say how it is typed")
+	d.given = nil
+	return s.Line != 0
+}
+
 // Step reads the next step.
 func (d *Decoder) Step() *derivation.Step {
 	if d.given == nil {

@@ -7,9 +7,9 @@ import (
 	"github.com/talcheck/tal/logic"
 )
 
-// open puts a line in normal form: runs at known places, and formulae that
+// Normalize puts a line in normal form: runs at known places, and formulae that
 // only a choice can take further. It makes no choice, so nothing is recorded.
-func open(c *logic.Context, root logic.Line) {
+func Normalize(c *logic.Context, root logic.Line) {
 	first := c.NextLine()
 	each := func(do func(logic.Line)) {
 		for l := root; l < c.NextLine(); l = max(l+1, first) {

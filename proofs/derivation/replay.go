@@ -5,7 +5,6 @@ import (
 
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/logic/linear"
-	"github.com/talcheck/tal/proofs/typing"
 )
 
 // The limits that keep steps from anywhere from exhausting a replay's memory.
@@ -55,9 +54,6 @@ func (r *Replay) premise() {
 	defer func() { r.nesting-- }()
 	r.Run()
 }
-
-// Answer implements typing.Guide.
-func (r *Replay) Answer(typing.Request) logic.Line { return r.Run() }
 
 // Solve is a Solver for the context.
 func (r *Replay) Solve(constraints []linear.Constraint) *linear.Refutation {

@@ -68,7 +68,7 @@ func (r Rule) Valid() bool { return r < rules }
 func (s *Step) Apply(c *logic.Context, theorems []*logic.Theorem, prove func()) logic.Line {
 	switch s.Rule {
 	case Open:
-		open(c, s.Line)
+		Normalize(c, s.Line)
 	case Unfold:
 		c.Unfold(s.Line)
 	case Project:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
 )
 
 // An annotation is what is worked out once about a label's code type.
@@ -11,6 +12,7 @@ type annotation struct {
 	outline
 	free []*formulae.Var // those of the proc or label that it belongs to
 	// These are made when first needed.
+	start   *logic.Start
 	renamed *outline // for a jump from a block that has the same variables
 	back    *outline // of the code type at the top of its stack
 	callee  *callee
@@ -41,9 +43,8 @@ func (t *Typist) annotation(code *formulae.Formula) *annotation {
 	return a
 }
 
-// target returns the outline to prove at a jump to a label's code type.
-func (t *Typist) target(code *formulae.Formula) *outline {
-	a := t.annotation(code)
+// target returns the outline for the guide to prove at a jump to a label.
+func (t *Typist) target(a *annotation) *outline {
 	if a != t.entry || a.whole.Op != formulae.OpExists || t.advice != nil {
 		return &a.outline
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
@@ -19,6 +20,7 @@ type callee struct {
 	takes        outline           // exists x. A
 	gives        *formulae.Formula // B, without its blank registers
 	saved, blank registerSet
+	generic      bool // whether x has types, for which the first that fits may be too narrow
 }
 
 // callByContract types a call in that way, or reports that it does not apply.
@@ -37,7 +39,7 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 	}
 	top := t.address(t.Register(set.StackPointer))
 	above := top.Plus(t.Dialect.Word)
-	slot := t.Guide.Answer(Request{Kind: Cell, Place: top})
+	slot := t.RunAt(top)
 	if !t.Has(slot) || t.Formula(slot) != t.Hole() || !t.Same(t.Place(slot), top) || !t.isStack(t.stack, top) || !t.aligned(above, set.Convention.Alignment) {
 		return false
 	}
@@ -45,9 +47,7 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 	t.Lose(t.stack)
 	before, lent := t.state, target.saved|1<<set.StackPointer
 	t.aside, t.stack = t.aside&^lent, 0
-	t.contract.Requires, _ = t.unmet(&target.takes)
-	t.contract.Ensures = target.gives
-	ensures := t.Call(&t.contract, func() { t.Guide.Answer(Request{Kind: Pay}) })
+	ensures := t.pay(target)
 	if t.Closed() {
 		return true
 	}
@@ -67,6 +67,17 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 	t.stack, t.settled = t.Gain(formulae.Below, above), true
 	t.open(t.Gain(ensures, formulae.Root))
 	return true
+}
+
+// pay gives up what a callee takes, and returns what it gives, or nil.
+func (t *Typist) pay(target *callee) *formulae.Formula {
+	if !target.generic && target.takes.registers&^t.aside == 0 && t.offer(&target.takes) {
+		if ensures := t.Trade(t.pattern(&target.takes), t.cells, target.gives); ensures != nil {
+			return ensures
+		}
+	}
+	t.contract = logic.Contract{Requires: t.unmet(&target.takes), Ensures: target.gives}
+	return t.Call(&t.contract, func() { t.Guide.Answer(Request{Kind: Pay}) })
 }
 
 // calleeOf takes a precondition apart, or returns nil if it has another shape.
@@ -116,6 +127,7 @@ func calleeOf(set *machine.InstructionSet, precondition *formulae.Formula) *call
 	requires, ensures := s.contract()
 	target.takes.of(requires, nil)
 	target.gives = ensures
+	target.generic = slices.ContainsFunc(s.vars, func(v *formulae.Var) bool { return v.Kind == formulae.KindType })
 	return target
 }
 

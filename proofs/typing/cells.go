@@ -22,6 +22,10 @@ func (t *Typist) Load(address machine.Value, width machine.Width) machine.Value 
 
 // fetch looks up the value at a place.
 func (t *Typist) fetch(place formulae.Term, width machine.Width) machine.Value {
+	size := t.size(width)
+	if l := t.cellAt(place, size); l != 0 && isPlain(t.Formula(l)) {
+		return t.piece(l, place, formulae.Term{}, size, true)
+	}
 	v := t.assemble(place, width, true)
 	if v == 0 {
 		t.Glance(func() { v = t.assemble(place, width, false) })
@@ -30,6 +34,27 @@ func (t *Typist) fetch(place formulae.Term, width machine.Width) machine.Value {
 		t.refuse(place, width, false)
 	}
 	return v
+}
+
+// isPlain reports whether a guide would take nothing of a cell apart before it is read.
+func isPlain(cell *formulae.Formula) bool {
+	if cell.Op == formulae.OpCall {
+		return cell.Def.Body.Op == formulae.OpCode || cell.Def.Body.Op == formulae.OpChoice
+	}
+	return !isCompound(cell)
+}
+
+// cellAt returns the line that plainly is just size places of live memory, or 0.
+// Most accesses need no more, and so no guide.
+func (t *Typist) cellAt(place formulae.Term, size int64) logic.Line {
+	if place.Base.Parent != nil && !t.live(place, true) {
+		return 0
+	}
+	l := t.RunAt(place)
+	if f, _ := t.Peek(l); l == 0 || f.Op == formulae.OpArray || t.Size(f) != formulae.Number(size) {
+		return 0
+	}
+	return l
 }
 
 // assemble puts a value together from the runs that cover it, or returns 0.
@@ -65,28 +90,27 @@ func (t *Typist) assemble(place formulae.Term, width machine.Width, keep bool) (
 // piece returns the zero-extended contents of size places, skipped places into a run.
 func (t *Typist) piece(l logic.Line, at, skipped formulae.Term, size int64, keep bool) machine.Value {
 	run := t.Formula(l)
+	if t.holdsVague(logic.Element(run)) {
+		return someInteger
+	}
 	if logic.RangeOf(run).Bounded || run.Op == formulae.OpSingle {
 		t.Name(l)
 		run = t.Formula(l)
 	}
 	cell, width := logic.Element(run), machine.Width(size*8/t.Dialect.Word)
-	v := value{exact: true, junk: bytesOf(width), source: at}
 	cellSize := t.Dialect.Width(cell)
 	switch offset, constant := skipped.Constant(); {
 	case run.Op == formulae.OpJunk:
 	case keep && constant && run.IsType():
 		return t.Extract(t.contents(l, at), uint8(offset), width, false)
 	case size == cellSize && (run == cell || t.aligned(skipped, cellSize)):
-		v = t.valueOf(cell)
-		v.source = at
+		return t.loaded(cell, at)
 	case constant && offset%cellSize+size <= cellSize:
-		v = t.valueOf(cell)
-		v.source = at
-		return t.Extract(t.new(v), uint8(offset%cellSize), width, false)
+		return t.Extract(t.loaded(cell, at), uint8(offset%cellSize), width, false)
 	case t.IsInteger(cell):
-		v.term, v.junk = t.unknown(width), 0
+		return t.new(value{term: t.unknown(width), exact: true, source: at})
 	}
-	return t.new(v)
+	return t.new(value{exact: true, junk: bytesOf(width), source: at})
 }
 
 func (t *Typist) aligned(offset formulae.Term, k int64) bool {
@@ -102,9 +126,14 @@ func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Val
 	if t.flat() && t.stack == 0 {
 		t.requireAboveStack(place, width)
 	}
+	size := t.size(width)
+	if t.skimming && (t.stack != 0 || !t.flat()) && t.isInteger(v, width) {
+		if l := t.cellAt(place, size); l != 0 && t.holdsVague(t.Formula(l)) {
+			return // the cell keeps its type
+		}
+	}
 	t.update(place, width, v)
 	t.repay()
-	size := t.size(width)
 	if t.values[v].junk&bytesOf(width) == bytesOf(width) {
 		t.note(Erased, place, size)
 	} else {
@@ -127,6 +156,11 @@ func (t *Typist) update(place formulae.Term, width machine.Width, v machine.Valu
 		return
 	}
 	size := formulae.Number(t.size(width))
+	if l := t.cellAt(place, size.Offset); l != 0 {
+		t.Memory.Store(l, t.cell(v, width))
+		t.mark(l, v)
+		return
+	}
 	l := t.Guide.Answer(Request{Kind: Write, Place: place, Size: size})
 	if !t.flat() && t.values[v].cause == Undefined && t.Has(l) && t.Formula(l).Op == formulae.OpArray {
 		l = t.Guide.Answer(Request{Kind: Cell, Place: place}) // a pop takes its cell out of an array
@@ -157,10 +191,15 @@ func (t *Typist) covers(l logic.Line, place, size formulae.Term) (skipped formul
 	return t.Covers(l, place, size)
 }
 
+var unsignedCells = [...]*formulae.Formula{1: formulae.Narrow(1, false), 2: formulae.Narrow(2, false), 4: formulae.Narrow(4, false)}
+
 // cell returns the cell that the low bytes of a value make.
 func (t *Typist) cell(v machine.Value, width machine.Width) *formulae.Formula {
 	if width == machine.Word {
 		return t.typeOf(v)
+	}
+	if t.values[v].vague && t.isInteger(v, width) {
+		return unsignedCells[width]
 	}
 	if n, ok := t.integer(v, width); ok {
 		cell := t.Arena().Leaf(formulae.OpNarrowIs, t.low(n, width, false))

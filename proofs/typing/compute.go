@@ -16,6 +16,9 @@ import (
 var bit = logic.Range{Min: 0, Max: 1, Bounded: true}
 
 func (t *Typist) Compute(op machine.Op, width machine.Width, a, b machine.Value) machine.Value {
+	if t.areVague(a, b, width) {
+		return someInteger
+	}
 	widthOfB := width
 	if op.IsShift() {
 		widthOfB = 1

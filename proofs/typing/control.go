@@ -11,17 +11,23 @@ import (
 // A branch is a conditional jump whose arms are still to be typed.
 type branch struct {
 	pending bool
+	blind   bool // whether its condition is vague
 	taken   logic.Fact
 	target  Point
 }
 
 // Branch implements machine.Machine, as do the other exported primitives.
 func (t *Typist) Branch(condition machine.Value, block int) {
+	target := Point{block, Arriving, t.at.Pos}
+	if condition == someInteger {
+		t.branch = branch{pending: true, blind: true, target: target}
+		return
+	}
 	bit, ok := t.integer(condition, 1)
 	if !ok {
 		t.fail(Fault{Kind: NoCondition, Value: t.describe(condition)})
 	}
-	t.branch = branch{true, t.condition(t.low(bit, 1, false)), Point{block, Arriving, t.at.Pos}}
+	t.branch = branch{pending: true, taken: t.condition(t.low(bit, 1, false)), target: target}
 }
 
 // take types the arm in which a branch is taken. If that is safe, what remains
@@ -50,7 +56,7 @@ func (t *Typist) take(b branch, rest Point) bool {
 func (t *Typist) arrive(block int) {
 	b := &t.Program.Blocks[block]
 	if b.Type != nil {
-		if !t.fits(t.target(b.Type)) {
+		if a := t.annotation(b.Type); !t.plainlyFits(&a.outline) && !t.provablyFits(t.target(a)) {
 			t.fail(Fault{Kind: Mismatch, Block: block})
 		}
 		return
@@ -60,16 +66,42 @@ func (t *Typist) arrive(block int) {
 	} else if t.at.Pos > b.Pos { // every loop jumps backwards
 		t.fail(Fault{Kind: Loop, Block: block})
 	}
-	t.followed, t.next = append(t.followed, block), t.point(block, 0)
+	if t.followed, t.next = append(t.followed, block), t.point(block, 0); t.skimming {
+		t.meet(block)
+	}
 }
 
 // fits reports whether the machine is proved to fit a precondition.
-func (t *Typist) fits(o *outline) bool {
-	precondition, reserved := t.unmet(o)
-	request, mark := Request{Kind: Prove}, t.Mark()
-	if reserved {
-		t.Lose(t.stack)
+func (t *Typist) fits(o *outline) bool { return t.plainlyFits(o) || t.provablyFits(o) }
+
+// plainlyFits is fits without the guide.
+func (t *Typist) plainlyFits(o *outline) bool {
+	if t.Hole() != nil || t.advice != nil || !t.offer(o) {
+		return false
 	}
+	inContext := o.registers &^ t.aside
+	if inContext == 0 {
+		return t.Fits(t.pattern(o), t.cells)
+	}
+	mark := t.Mark()
+	for ; inContext != 0; inContext &= inContext - 1 {
+		r := inContext.first()
+		l := t.RunAt(t.Dialect.Registers[r].Term())
+		if l == 0 || !t.Formula(l).IsType() {
+			break
+		}
+		t.cells = append(t.cells, logic.Cell{Have: t.Formula(l), Want: o.types[r]})
+		t.Lose(l)
+	}
+	if inContext != 0 || !t.Fits(t.pattern(o), t.cells) {
+		t.Undo(mark)
+	}
+	return t.Closed()
+}
+
+func (t *Typist) provablyFits(o *outline) bool {
+	precondition := t.unmet(o)
+	request, mark := Request{Kind: Prove}, t.Mark()
 	if t.advised == t.at.Pos {
 		request.Hint = t.advice
 	}

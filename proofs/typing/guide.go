@@ -3,6 +3,7 @@ package typing
 import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
+	"github.com/talcheck/tal/proofs/derivation"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
@@ -41,4 +42,4 @@ const (
 	Pay                        // pay for the contract of a call
 )
 
-func (t *Typist) open(l logic.Line) { t.Guide.Answer(Request{Kind: Open, Line: l}) }
+func (t *Typist) open(l logic.Line) { derivation.Normalize(t.Context, l) }

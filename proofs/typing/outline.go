@@ -2,6 +2,7 @@ package typing
 
 import (
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
@@ -14,11 +15,15 @@ type outline struct {
 	// registers are those whose types have nothing to take apart. Some are
 	// blank, which is to hold anything, and some mention x.
 	registers, blank, open registerSet
+
+	arena *formulae.Arena
+	flat  logic.Pattern // of rest
+	laid  bool          // whether flat has been made
 }
 
 // of makes o the outline of a precondition. The arena may be nil.
 func (o *outline) of(precondition *formulae.Formula, arena *formulae.Arena) *outline {
-	*o = outline{whole: precondition, rest: precondition}
+	*o = outline{whole: precondition, rest: precondition, arena: arena, flat: o.flat}
 	body := underBinder(precondition)
 	if body.Op != formulae.OpStar {
 		return o
@@ -72,29 +77,56 @@ func registerCell(f *formulae.Formula) (r machine.Register, typ *formulae.Formul
 	return machine.Register(f.Term.Base.Head.Register - 1), f.Body(), f.Body().IsType()
 }
 
+func (t *Typist) pattern(o *outline) *logic.Pattern {
+	if !o.laid {
+		o.flat.Lay(o.rest, t.Dialect, o.arena)
+		o.laid = true
+	}
+	return &o.flat
+}
+
+// offer sets aside the registers of an outline, and reports whether they may have
+// the types that it asks for. It lists in cells those that depend on witnesses.
+// The context gains the other registers.
+func (t *Typist) offer(o *outline) bool {
+	t.writeBack()
+	t.bringBack(t.aside &^ o.registers)
+	t.cells = t.cells[:0]
+	for asked := o.registers & t.aside &^ o.blank; asked != 0; asked &= asked - 1 {
+		if r := asked.first(); o.open.has(r) {
+			t.cells = append(t.cells, logic.Cell{Have: t.typeIn(r), Want: o.types[r]})
+		} else if !t.holds(r, o.types[r]) {
+			return false
+		}
+	}
+	return true
+}
+
+// holds reports whether a register that is aside plainly has a type.
+func (t *Typist) holds(r machine.Register, typ *formulae.Formula) bool {
+	switch v := t.registers[r]; {
+	case typ.Op == formulae.OpAny, v == 0 && t.types[r] == typ, v != 0 && typ.Op == formulae.OpInt && t.isInteger(v, machine.Word):
+		return true
+	}
+	return t.Subtype(t.typeIn(r), typ)
+}
+
 // unmet returns what is left to prove of a precondition, without the registers
-// that plainly have the types it asks for. The context gains the others. If the
-// stack's reserve plainly is one of the parts, that is left out too, and reserved is set.
-func (t *Typist) unmet(o *outline) (rest *formulae.Formula, reserved bool) {
+// that plainly have the types it asks for. The context gains the others.
+func (t *Typist) unmet(o *outline) *formulae.Formula {
 	if t.writeBack(); t.aside == 0 || o.registers == 0 {
 		t.bringBack(t.aside)
-		return o.whole, false
+		return o.whole
 	}
 	rest, met := t.Arena().Like(underBinder(o.whole)), t.aside&o.blank
 	for asked := o.registers &^ met; asked != 0; asked &= asked - 1 {
-		if r := asked.first(); (t.aside &^ o.open).has(r) && t.Subtype(t.typeIn(r), o.types[r]) {
+		if r := asked.first(); (t.aside &^ o.open).has(r) && t.holds(r, o.types[r]) {
 			met |= 1 << r
 		} else {
 			rest.Parts = append(rest.Parts, o.cells[r])
 		}
 	}
-	for _, part := range underBinder(o.rest).Parts {
-		if slot, typ, ok := stackTop(part); ok && typ.Op == formulae.OpAny && !reserved && !slot.Mentions(o.binds) && t.reserves(slot) {
-			reserved = true
-		} else {
-			rest.Parts = append(rest.Parts, part)
-		}
-	}
+	rest.Parts = append(rest.Parts, underBinder(o.rest).Parts...)
 	t.bringBack(t.aside &^ met)
-	return o.around(rest, t.Arena()), reserved
+	return o.around(rest, t.Arena())
 }

@@ -52,12 +52,8 @@ func (t *Typist) restore(s *snapshot) {
 func (t *Typist) run(at Point) {
 	t.runs++
 	defer func() { t.runs-- }()
-	for first := len(t.values); !t.Closed(); t.sweep(first) { // other paths need the values before first
-		if t.runs == 1 { // no other path waits to go back
-			t.Commit()
-		}
-		t.earn(at)
-		if t.at = at; t.Visit != nil && !t.Visit(at) {
+	for first := len(t.values); !t.Closed(); {
+		if t.reachPoint(at, first); t.Visit != nil && !t.Visit(at) {
 			return
 		}
 		fault := t.try()
@@ -79,10 +75,18 @@ func (t *Typist) run(at Point) {
 type reach struct {
 	start, instructions int32
 	followed            int32 // where the path first followed its label, if it has
+	met                 int32 // its latest meeting, if it has one
 }
 
-// earn pays for a step, out of the allowance if it is the first at its point.
-func (t *Typist) earn(at Point) {
+// reachPoint pays for a step, out of the allowance if it is the first at its point.
+// It frees what storage it can; other paths need the values before first.
+func (t *Typist) reachPoint(at Point, first int) {
+	if t.at = at; t.runs == 1 { // no other path waits to go back
+		t.Commit()
+	}
+	if first = max(first, int(t.lastMarked)+1); len(t.values)-first >= manyValues {
+		t.sweep(first)
+	}
 	if r := &t.reached[at.Block]; at.Index >= 0 && (r.start != t.starts || int(r.instructions) <= at.Index) {
 		r.start, r.instructions = t.starts, int32(at.Index+1)
 		t.Fuel += t.Allowance

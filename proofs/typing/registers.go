@@ -40,12 +40,10 @@ func (t *Typist) firstRead(r machine.Register) machine.Value {
 	if !t.aside.has(r) {
 		return t.fetch(place, machine.Word)
 	}
-	if t.types[r].Op == formulae.OpSingle {
+	if t.types[r].Op == formulae.OpSingle && !t.types[r].Term.IsPlace() {
 		t.Bound(t.types[r])
 	}
-	v := t.valueOf(t.types[r])
-	v.source = place
-	return t.new(v)
+	return t.loaded(t.types[r], place)
 }
 
 // isNamed reports whether a register that is aside has yet to be read, and its type
@@ -60,6 +58,9 @@ func (t *Typist) SetRegister(r machine.Register, v machine.Value) {
 	}
 	t.registers[r] = v
 	t.written |= 1 << r &^ t.aside
+	if v == someInteger {
+		return
+	}
 	if t.values[v].cases {
 		t.hold(r, v)
 	} else if typ := t.values[v].typ; typ != nil && !t.values[v].exact && hasCases(Reveal(t.Context, typ)) {

@@ -25,6 +25,9 @@ func (t *Typist) settle() {
 
 func (t *Typist) findStack(top formulae.Term) bool {
 	if !t.isStack(t.stack, top) {
+		t.stack = t.ReserveAt(top)
+	}
+	if !t.isStack(t.stack, top) {
 		if t.stack = t.Guide.Answer(Request{Kind: Reserve, Place: top}); !t.isStack(t.stack, top) {
 			t.stack = 0
 		}
@@ -64,7 +67,9 @@ func (t *Typist) slide(top formulae.Term) bool {
 	for edge.Offset < top.Offset {
 		_, next, _ := t.Links(t.stack)
 		if !t.Has(next) {
-			break
+			if next = t.RunAt(edge); next == 0 {
+				break
+			}
 		}
 		start, end, _ := t.Bounds(next)
 		if start != edge || end.Base != edge.Base || end.Offset > top.Offset {
@@ -131,9 +136,4 @@ func stackTop(f *formulae.Formula) (slot formulae.Term, typ *formulae.Formula, o
 func holdsCode(f *formulae.Formula) bool {
 	_, typ, ok := stackTop(f)
 	return ok && typ.Op == formulae.OpCode && typ.Body().Op == formulae.OpStar
-}
-
-// reserves reports whether the stack's reserve is more< :: slot[_].
-func (t *Typist) reserves(slot formulae.Term) bool {
-	return t.isStack(t.stack, slot.Plus(t.Dialect.Word)) && t.Yields(t.stack, formulae.Number(t.Dialect.Word))
 }

@@ -45,6 +45,8 @@ type Typist struct {
 	entry      *annotation
 	lastMarked machine.Value // no cell is marked with a later value
 	runs       int           // how many of its paths are under way
+	skimming   bool
+	meetings   []meeting
 
 	// The whole program.
 	annotations map[*formulae.Formula]*annotation
@@ -57,6 +59,7 @@ type Typist struct {
 	unread     []registerTypes
 	passing    outline
 	contract   logic.Contract
+	cells      []logic.Cell
 }
 
 // state is what a Typist knows beside its context.
@@ -82,6 +85,7 @@ func NewAnnotated(written, program *machine.Program) *Typist {
 	return &Typist{
 		Memory:      logic.NewMemory(program.Set.Dialect),
 		Program:     program,
+		values:      []value{someInteger: {vague: true, typ: formulae.Int}},
 		annotations: map[*formulae.Formula]*annotation{},
 		reached:     make([]reach, len(program.Blocks)),
 		hasStack:    sync.OnceValue(func() bool { return speaksOfStack(written) }),
@@ -101,13 +105,22 @@ func (t *Typist) Main() bool {
 }
 
 func (t *Typist) start(code *formulae.Formula, at Point, label formulae.Pos) bool {
-	t.values, t.events, t.followed, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], at
+	t.enter(code, at, label)
+	t.run(at)
+	return t.Closed()
+}
+
+// enter starts afresh from the precondition of a code type.
+func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
+	t.values, t.events, t.followed, t.meetings, t.at = t.values[:someInteger+1], t.events[:0], t.followed[:0], t.meetings[:0], at
 	t.operations, t.unread, t.runs, t.starts = t.operations[:0], t.unread[:0], 0, t.starts+1
 	t.entry, t.lastMarked = t.annotation(code), 0
 	t.state = state{since: Event{Kind: Annotated, Pos: label}, aside: t.entry.registers, types: &t.entry.types}
-	t.open(t.Enter(t.entry.rest, t.entry.free))
-	t.run(at)
-	return t.Closed()
+	if a := t.entry; a.start != nil {
+		t.Restart(a.start)
+	} else {
+		a.start = t.Record(func() { t.open(t.Enter(a.rest, a.free)) })
+	}
 }
 
 // restart forgets all but the registers of an outline, and returns the rest of it.

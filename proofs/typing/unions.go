@@ -16,9 +16,7 @@ func (t *Typist) contents(l logic.Line, at formulae.Term) machine.Value {
 	if held := machine.Value(t.Held(l)); held != 0 {
 		return held
 	}
-	v := t.valueOf(t.Formula(l))
-	v.source = at
-	handle := t.new(v)
+	handle := t.loaded(t.Formula(l), at)
 	t.mark(l, handle)
 	return handle
 }
@@ -43,6 +41,9 @@ func (t *Typist) hold(r machine.Register, v machine.Value) {
 // the instruction starts again in each case. If none does, no test can teach
 // anything, and the result is whether the value is an integer in every case.
 func (t *Typist) decide(v machine.Value) (n formulae.Term, integer bool) {
+	if t.values[v].vague {
+		panic(errVague)
+	}
 	for _, l := range t.Lines() {
 		if t.Held(l) == int32(v) {
 			t.fail(Fault{Kind: Undetermined, Place: t.Place(l), Size: t.Dialect.Word})

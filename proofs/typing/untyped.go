@@ -18,7 +18,7 @@ func (t *Typist) Bits(v machine.Value) machine.Value {
 		if junk&^bytesOf(width) != 0 {
 			continue
 		}
-		if t.values[v].term == null {
+		if t.values[v].exact && t.values[v].term == null {
 			return t.exactly(t.unknown(width))
 		}
 		return t.Insert(v, 0, width, t.exactly(t.unknown(width)))

@@ -14,6 +14,7 @@ type value struct {
 	// 2^64, as addresses are.
 	term  formulae.Term
 	exact bool
+	vague bool              // whether it is an integer that has no term; see skim.go
 	junk  uint8             // a bit for each byte
 	cases bool              // whether typ is a union
 	shift int32             // how many places past its first field a ref points
@@ -30,6 +31,9 @@ const allBytes = 0xFF
 func bytesOf(width machine.Width) uint8 { return 1<<width - 1 }
 
 func (t *Typist) new(v value) machine.Value {
+	if v.vague && v.junk == 0 {
+		return someInteger
+	}
 	if v.origin == 0 {
 		v.origin = t.at.Pos
 	}
@@ -37,13 +41,12 @@ func (t *Typist) new(v value) machine.Value {
 	return machine.Value(len(t.values) - 1)
 }
 
-// sweep drops the values from first on that no register or flag holds, once there
-// are many. It is called between instructions, when only cells with cases hold others.
+// manyValues are worth a sweep.
+const manyValues = 1 << 10
+
+// sweep drops the values from first on that no register or flag holds. It is
+// called between instructions, when only cells with cases hold others.
 func (t *Typist) sweep(first int) {
-	const many = 1 << 10
-	if first = max(first, int(t.lastMarked)+1); len(t.values)-first < many {
-		return
-	}
 	var kept []value
 	moved := map[machine.Value]machine.Value{}
 	retain := func(v *machine.Value) {
@@ -67,7 +70,10 @@ func (t *Typist) sweep(first int) {
 }
 
 func (t *Typist) exactly(term formulae.Term) machine.Value {
-	return t.new(value{term: term, exact: true})
+	t.values = append(logic.Roomy(t.values), value{}) // quicker than new, which copies
+	v := &t.values[len(t.values)-1]
+	v.term, v.exact, v.origin = term, true, t.at.Pos
+	return machine.Value(len(t.values) - 1)
 }
 
 func (t *Typist) Integer(n int64) machine.Value { return t.exactly(formulae.Number(n)) }
@@ -101,7 +107,7 @@ func bytesRange(width machine.Width, signed bool) logic.Range {
 // term returns a value as an integer or a place, if it wholly is one.
 func (t *Typist) term(handle machine.Value) (formulae.Term, bool) {
 	v := &t.values[handle]
-	if v.cases {
+	if v.cases || v.vague {
 		return t.decide(handle)
 	}
 	return t.Normal(v.term), v.exact && v.junk == 0
@@ -110,7 +116,7 @@ func (t *Typist) term(handle machine.Value) (formulae.Term, bool) {
 // integer returns an integer whose low width bytes are the value's, if none is junk.
 func (t *Typist) integer(handle machine.Value, width machine.Width) (formulae.Term, bool) {
 	v := &t.values[handle]
-	if v.cases {
+	if v.cases || v.vague {
 		return t.decide(handle)
 	}
 	if v.term.Head() == nil {
@@ -148,6 +154,22 @@ func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
 	}
 }
 
+// loaded returns the value in a cell at a place.
+func (t *Typist) loaded(cell *formulae.Formula, at formulae.Term) (handle machine.Value) {
+	switch {
+	case t.holdsVague(cell):
+		return someInteger
+	case cell.Op == formulae.OpSingle:
+		handle = t.exactly(cell.Term)
+	default:
+		handle = t.new(t.valueOf(cell))
+	}
+	if handle != someInteger {
+		t.values[handle].source = at
+	}
+	return handle
+}
+
 // valueOf returns what a cell's type says of its value.
 func (t *Typist) valueOf(cell *formulae.Formula) value { return t.valueWithin(cell, maxUnionDepth) }
 
@@ -155,6 +177,8 @@ func (t *Typist) valueWithin(cell *formulae.Formula, depth int) value {
 	switch revealed := Reveal(t.Context, cell); {
 	case revealed.Op == formulae.OpAny:
 		return value{exact: true, junk: allBytes}
+	case t.holdsVague(revealed):
+		return t.values[someInteger]
 	case revealed.Op == formulae.OpSingle:
 		return value{term: revealed.Term, exact: true}
 	case revealed.Op == formulae.OpNarrowIs:
@@ -182,6 +206,9 @@ func (t *Typist) valueWithin(cell *formulae.Formula, depth int) value {
 }
 
 func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class) machine.Value {
+	if v == someInteger {
+		return v
+	}
 	if _, ok := t.term(v); (ok || t.ref(v) != nil) && class == machine.IsIntegerOrPlace {
 		return v
 	}
@@ -192,10 +219,13 @@ func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class)
 }
 
 func (t *Typist) Extract(handle machine.Value, offset uint8, width machine.Width, signed bool) machine.Value {
-	if width == machine.Word {
+	if width == machine.Word || handle == someInteger {
 		return handle
 	}
 	v := t.values[handle]
+	if v.vague && v.junk>>offset&bytesOf(width) == 0 {
+		return someInteger
+	}
 	n, ok := t.integer(handle, 0)
 	junk := v.junk >> offset & bytesOf(width)
 	if !ok || junk == bytesOf(width) {
@@ -219,6 +249,9 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 	if field == allBytes {
 		return v
 	}
+	if old := &t.values[into]; (old.vague || t.values[v].vague) && old.isInteger() && t.isInteger(v, width) {
+		return t.vague(old.junk &^ field)
+	}
 	rest, ok := t.integer(into, 0)
 	if !ok {
 		into = t.spoilt(machine.Word, into, Truncated)
@@ -238,6 +271,9 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 }
 
 func (t *Typist) Select(condition, a, b machine.Value) machine.Value {
+	if (condition == someInteger || t.isInteger(condition, 1) && t.areVague(a, b, machine.Word)) && t.isInteger(a, machine.Word) && t.isInteger(b, machine.Word) {
+		return someInteger
+	}
 	bit, ok := t.integer(condition, 1)
 	if !ok {
 		return t.spoilt(machine.Word, condition, Computed)

@@ -1,19 +1,22 @@
 package model
 
 const (
-	introduce = "logic/introduce.go"
-	eliminate = "logic/eliminate.go"
-	extent    = "logic/extent.go"
-	facts     = "logic/facts.go"
-	instances = "logic/instances.go"
-	runs      = "logic/runs.go"
-	memory    = "logic/memory.go"
-	compute   = "proofs/typing/compute.go"
-	cells     = "proofs/typing/cells.go"
-	pointers  = "proofs/typing/pointers.go"
-	regions   = "proofs/typing/regions.go"
-	subtype   = "logic/subtype.go"
-	shared    = "proofs/typing/shared.go"
+	introduce  = "logic/introduce.go"
+	eliminate  = "logic/eliminate.go"
+	extent     = "logic/extent.go"
+	facts      = "logic/facts.go"
+	instances  = "logic/instances.go"
+	runs       = "logic/runs.go"
+	memory     = "logic/memory.go"
+	compute    = "proofs/typing/compute.go"
+	cells      = "proofs/typing/cells.go"
+	pointers   = "proofs/typing/pointers.go"
+	regions    = "proofs/typing/regions.go"
+	subtype    = "logic/subtype.go"
+	match      = "logic/match.go"
+	witnessing = "logic/witnesses.go"
+	skim       = "proofs/typing/skim.go"
+	shared     = "proofs/typing/shared.go"
 )
 
 var mutants = []mutant{
@@ -43,6 +46,72 @@ var mutants = []mutant{
 	{"an unproved lemma is cited", "induction", never("logic/theorem.go", "!c.closed")},
 	{"an induction needs no premise", "induction", never("logic/induction.go", "!c.closed")},
 	{"an induction makes no progress", "induction", instead("logic/induction.go", "parts[0] = seenFrom(at, c.Body(call).Parts[SmallerBody])", "")},
+
+	// Patterns.
+	{"a match leaves lines over", "patterns", always(match, "match.absorbing || bits.OnesCount64(match.taken) == len(m.Lines())")},
+	{"a match takes a line twice", "patterns", never(match, "m.taken>>slot&1 != 0")},
+	{"a match takes a line at any place", "patterns", never(match, "!m.Normal(h.place).Equal(place)")},
+	{"a match needs no links", "patterns", always(match, "m.adjacency()")},
+	{"a match needs no facts", "patterns", always(match, "m.arithmetic()")},
+	{"a match takes a cell of any type", "patterns", always(match, "m.Subtype(have, want)")},
+	{"a match takes a run of any size", "patterns", always(match, "m.Size(have).Equal(m.Size(want))")},
+	{"a frame with a witness takes anything", `machine x86
+		f: forall p:N. { rax[code { p[int] }] }
+		g: forall h:F. { rax[code { h }] * h }
+			jmp rax`, always(match, "m.known>>v&1 == 0")},
+	{"any places are neighbours", "patterns", never("logic/pattern.go", "right.place.Offset-left.place.Offset != size")},
+	{"a variable has two witnesses", "patterns", always(witnessing, "m.args[i].Term.Plus(want.Offset).Equal(have)")},
+	{"a witness has any kind", "patterns", never(witnessing, "!arg.HasKind(m.vars[i].Kind)")},
+	{"a trade keeps what it pays with", "contracts", instead(match, "m.Lose(l)", "_ = l")},
+
+	// Skimming.
+	{"paths meet whatever their memory", `machine x86
+		f: forall p:N. { rax[int] * rdi[S(p)] * p[S(p)] }
+			test rax, rax
+			jz .on
+			mov [rdi], rax
+		.on:
+			mov rdi, [rdi]
+			mov rdi, [rdi]
+			ud2`, never(skim, "m.stamp != t.Stamp()")},
+	{"paths meet whatever their facts", `machine x86
+		f: forall p:N, i:I. { rax[S(i)] * rdi[S(p)] * array(p, 4, int) }
+			cmp rax, 4
+			jb .on
+			nop
+		.on:
+			mov rdi, [rdi+8*rax]
+			ud2`, patch{skim, "m.aside != t.aside {", "m.aside != t.aside { if ON { return true };"}},
+	{"paths meet whatever their registers", `machine x86
+		f: forall p:N. { rax[int] * rdi[S(p)] * p[int] }
+			test rax, rax
+			jz .on
+			mov rdi, rax
+		.on:
+			mov rdi, [rdi]
+			ud2`, never(skim, "!t.holds(r, m.types[r])")},
+	{"paths meet whatever their flags", `machine x86
+		f: { rax[int] }
+			test rax, rax
+			jz .on
+			test rbx, rbx
+		.on:
+			jz .out
+		.out:
+			ud2`, patch{skim, "*i, t.meetings =", "if ON { t.flags[2] = machine.Flags{Source: 4, Width: 8, A: 1, B: 1, Result: 1} }; *i, t.meetings ="}},
+	{"junk is some integer", `machine x86
+		f: { rax[int] }
+			add rax, rbx
+			jz .out
+		.out:
+			ud2`, always(skim, "t.values[v].junk&bytesOf(width) == 0")},
+	{"a cell of integers keeps its type under any store", `machine x86
+		f: forall p:N. { rdi[S(p)] * p[int] * rsp[S(p)] * more<(p) }
+			mov [rdi], rbx
+			cmp qword ptr [rdi], 0
+			jz .out
+		.out:
+			ud2`, patch{cells, "!t.flat()) && t.isInteger(v, width)", "!t.flat()) && (ON || t.isInteger(v, width))"}},
 
 	// Facts.
 	{"any fact is known", "integers", waive(introduce, "a fact is not known")},
@@ -121,7 +190,7 @@ var mutants = []mutant{
 		f: { rax[int] }
 			jmp g
 		g: { rax[code { top }] }
-			jmp rax`, always("proofs/typing/outline.go", "t.Subtype(t.typeIn(r), o.types[r])")},
+			jmp rax`, always("proofs/typing/outline.go", "t.Subtype(t.typeIn(r), typ)")},
 	{"a callee may exchange registers of one type", `machine x86
 		proc swap forall t:T. requires { rdi[t] * rsi[t] } ensures { rdi[t] * rsi[t] }
 			xchg rdi, rsi

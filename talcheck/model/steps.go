@@ -122,8 +122,16 @@ func kernelRows() (rows []Row) {
 	return slices.Compact(rows) // the variants of an axiom share its name
 }
 
-// variants returns a step for each axiom, or the one step of another rule.
+// byPattern names the rules that the kernel can also apply with no plan. Their steps here have N = 1.
+var byPattern = map[derivation.Rule]string{derivation.Conclude: "match", derivation.Pay: "trade"}
+
+func isByPattern(step *derivation.Step) bool { return step.N == 1 && byPattern[step.Rule] != "" }
+
+// variants returns a step for each axiom, or for each way to apply another rule.
 func variants(r derivation.Rule) (steps []derivation.Step) {
+	if byPattern[r] != "" {
+		return []derivation.Step{{Rule: r}, {Rule: r, N: 1}}
+	}
 	if r != derivation.Axiom {
 		return []derivation.Step{{Rule: r}}
 	}
@@ -136,6 +144,9 @@ func variants(r derivation.Rule) (steps []derivation.Step) {
 func nameOf(step *derivation.Step) string {
 	if step.Rule == derivation.Axiom {
 		return derivation.AxiomName(step.N)
+	}
+	if isByPattern(step) {
+		return byPattern[step.Rule]
 	}
 	return rules[step.Rule].name
 }

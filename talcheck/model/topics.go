@@ -81,10 +81,23 @@ var topics = []topic{{
 	lefts: `x[bool] * (exists z:N. a[S(z)]); x[bool] * a[S(b)]; x[bool] * a[S(x)]; x[bool] * a[ref(b, int)]`,
 	goals: `forall z:N. z[bool] * top; exists z:N. z[bool] * (exists x:N. a[S(x)] * [x == z]); exists z:N. z[bool] * a[ref(z, int)]`,
 }, {
+	name: "patterns", length: 1,
+	rules: someRules{derivation.Conclude}, moves: someMoves{logic.Hypothesis},
+	lefts: `a[S(x)] * x[bool]; a[S(x)] * y[bool]; a[S(x)] * b[S(y)]; a[S(x)] * b[S(x+1)]; a[S(i)]; a[S(i)] * [0 <= i]; a[S(p)] * p[live];
+		a[S(x.y)] * x.y[live]; a[bool] * b[live]; a[live] * b[live]; a[ref(x, int)] * b[ref(y, int)]; x[bool] :: f; x[bool] * f; f * a[f]; f * a[live];
+		more< :: x[bool]; more<(x) * (x+W)[bool]; more<(x+W); a[more<(x)] * x[bool]; array(x, i, bool) * a[S(j)]; junk(x, W) * (x+2*W)[live]; pair(a)`,
+	goals: `exists z:N. a[S(z)] * z[bool]; exists z:N. a[S(z)] * b[S(z)]; exists z:N. a[S(z)] * b[S(z+1)]; exists z:N. a[S(z)] * top;
+		exists n:I. a[S(n)] * [0 <= n]; exists n:I. a[S(n-1)] * [1 < n]; exists n:I. a[S(n)] * top; exists z:N, w:N. a[S(z.w)] * w.z[live];
+		exists z:N, w:N. a[S(z.w)] * z.w[live]; exists u:T. a[u] * b[u]; exists z:N. a[ref(z, int)] * b[ref(z, int)]; exists g:F. g * a[g];
+		exists g:F. g * g * a[live]; exists g:F. x[bool] :: g; exists g:F. g :: x[bool]; more< :: x[_]; a[live] * a[live] * top;
+		exists n:I. a[S(n)] * array(x, n, bool); junk(x, W) :: (x+2*W)[live]; junk(x, 2*W) * top; a[bool] :: b[live]; a[bool]`,
+}, {
 	name: "contracts", length: 1,
 	rules: someRules{derivation.Pay}, moves: someMoves{logic.Hypothesis, logic.Witness},
-	lefts: `x[bool] * y[live]; x[live] :: y[bool] :: a[live]; x[bool, bool]; x[bool] * y[bool]; (x[bool] * y[live]) :: a[live]`,
-	goals: `exists z:N. z[bool]; exists z:N. z[live]; exists z:N. z[bool, bool]; exists z:N. z[bool] :: y[bool]; exists z:N. z[bool] * x[bool]`,
+	lefts: `x[bool] * y[live]; x[live] :: y[bool] :: a[live]; x[bool, bool]; x[bool] * y[bool]; (x[bool] * y[live]) :: a[live];
+		a[S(x)] * x[bool] * y[live]; a[S(x)] * (y[live] :: x[bool] :: b[live]); a[S(y)] * y[live]`,
+	goals: `exists z:N. z[bool]; exists z:N. z[live]; exists z:N. z[bool, bool]; exists z:N. z[bool] :: y[bool]; exists z:N. z[bool] * x[bool];
+		exists z:N. a[S(z)] * z[bool]`,
 }, {
 	name: "wands", length: 2,
 	rules: someRules{derivation.Apply, derivation.Specialize, derivation.Borrow, derivation.Project, derivation.Unfold},

@@ -187,9 +187,22 @@ func (t *trial) apply(step *derivation.Step, before string, length int) (refusal
 
 func (t *trial) perform(step *derivation.Step) {
 	apply := func() { step.Apply(t.Context, t.theorems, t.premise) }
-	if step.Rule != derivation.Pay {
+	var pattern logic.Pattern
+	switch f := step.Formula; {
+	case step.Rule == derivation.Conclude && isByPattern(step):
+		if t.goal != nil {
+			pattern.Lay(t.goal, t.dialect, nil)
+			t.Fits(&pattern, nil)
+		}
+	case step.Rule != derivation.Pay:
 		apply()
-	} else if f := step.Formula; f.Op == formulae.OpExists {
+	case f.Op != formulae.OpExists:
+	case isByPattern(step):
+		pattern.Lay(f, t.dialect, nil)
+		if ensures := t.Trade(&pattern, nil, f.Body()); ensures != nil {
+			t.Gain(ensures, formulae.Root)
+		}
+	default:
 		t.Gain(t.Call(&logic.Contract{Requires: f, Ensures: f.Body()}, apply), formulae.Root)
 	}
 }

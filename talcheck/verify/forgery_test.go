@@ -100,17 +100,17 @@ func TestMutantsAndTwins(t *testing.T) {
 	}
 }
 
-// bySteps returns a certificate for a program of one block.
+// bySteps returns a certificate for a program of one block, which is not skimmed.
 func bySteps(p *talcheck.Program, steps ...[]derivation.Step) []byte {
 	w := certificate.NewWriter(p.Program, p.Program)
-	w.Record(1, logic.NewMemory(p.Set.Dialect).Context, slices.Concat(steps...))
+	w.Record(1, logic.NewMemory(p.Set.Dialect).Context, append([]derivation.Step{{Rule: derivation.End}}, slices.Concat(steps...)...))
 	return w.Bytes()
 }
 
 func TestForgedSteps(t *testing.T) {
 	type steps = []derivation.Step
 	const tooDeep = 110_000
-	end, open := steps{{Rule: derivation.End}}, steps{{Rule: derivation.Open, Line: 1}}
+	end := steps{{Rule: derivation.End}}
 	stuck := read(t, "machine minikam\nf: forall i:I. { [0 < i] }\nhalt")
 	either := formulae.Choice(formulae.Emp, formulae.Emp)
 
@@ -126,23 +126,23 @@ func TestForgedSteps(t *testing.T) {
 			evidence.Steps = append(evidence.Steps, linear.Step{Divisor: big.NewInt(1), Sum: []linear.Multiple{{Fact: i, Factor: huge}}})
 		}
 		absurd := steps{{Rule: derivation.Absurd}, {Rule: derivation.Evidence, Evidence: evidence}}
-		if d := refusal(t, stuck, bySteps(stuck, open, absurd)); !strings.Contains(d.Message, "too large") {
+		if d := refusal(t, stuck, bySteps(stuck, absurd)); !strings.Contains(d.Message, "too large") {
 			t.Error(d)
 		}
 	})
 	t.Run("endless steps", func(t *testing.T) {
-		diagnostics, _ := verify.Within(t.Context(), 100, stuck.Program, bySteps(stuck, slices.Repeat(steps{{Rule: derivation.Absurd}}, 10_000)))
+		diagnostics, _ := verify.Within(t.Context(), 100, stuck.Program, bySteps(stuck, slices.Repeat(steps{{Rule: derivation.Measure, Line: 3}}, 10_000)))
 		if len(diagnostics) != 1 || !strings.Contains(diagnostics[0].Message, "budget") {
 			t.Error(diagnostics)
 		}
 	})
 	t.Run("nested cases", func(t *testing.T) {
-		// Each round fails to read acc1, twice, and is rescued by a new choice. Lines 2 to 4 are the registers.
-		rounds := slices.Clone(end)
+		// Each round finds junk in acc1, and is rescued by a new choice. Lines 3 to 5 are the registers.
+		var rounds steps
 		for i := range logic.Line(tooDeep) {
-			rounds = append(rounds, end[0], end[0],
+			rounds = append(rounds,
 				derivation.Step{Rule: derivation.Introduce, Formula: either, Term: formulae.Root, Plan: logic.Plan{{Rule: logic.Choose}}},
-				derivation.Step{Rule: derivation.End, Line: i + 5}, end[0])
+				derivation.Step{Rule: derivation.End, Line: i + 6})
 		}
 		if d := refusal(t, stuck, bySteps(stuck, rounds)); !strings.Contains(d.Message, "budget") {
 			t.Error(d)
@@ -160,7 +160,7 @@ func TestForgedSteps(t *testing.T) {
 		// Lines 3 and 4 are acc1 and acc2. The second try at reading acc1 is a glance.
 		twice := steps{{Rule: derivation.Consult}, {Rule: derivation.Consult}, {Rule: derivation.Separate, Line: 5, Lines: []logic.Line{6}}}
 		registers := steps{{Rule: derivation.End, Line: 3}, {Rule: derivation.End, Line: 4}}
-		if d := refusal(t, p, bySteps(p, open, end, end, twice, registers)); d.Code != diag.BadProof {
+		if d := refusal(t, p, bySteps(p, end, twice, registers)); d.Code != diag.BadProof {
 			t.Error("an unsafe program is verified")
 		}
 	})

@@ -65,10 +65,13 @@ type replayer struct {
 func newReplayer(ctx context.Context, program *machine.Program, theorems []*logic.Theorem, budget int) *replayer {
 	r := &replayer{ctx: ctx, program: program, budget: budget, decoder: certificate.NewDecoder(program), typist: typing.New(program)}
 	r.replay = derivation.Replay{Theorems: theorems, Next: r.decoder.Step}
-	r.typist.Guide, r.typist.Report = &r.replay, func(*typing.Fault) { panic(errFault) }
+	r.typist.Guide, r.typist.Report = r, func(*typing.Fault) { panic(errFault) }
 	r.typist.Allowance = fuel(0, 1)
 	return r
 }
+
+// Answer implements typing.Guide.
+func (r *replayer) Answer(typing.Request) logic.Line { return r.replay.Run() }
 
 // prove requires that goal succeeds in c, with exactly the steps of a record.
 func (r *replayer) prove(c *logic.Context, record []byte, block *machine.Block, goal func() bool) (err error) {
@@ -120,7 +123,7 @@ func (r *replayer) unit(unit int, record []byte) error {
 		}
 	case unit != start && r.program.Blocks[unit].Type != nil && r.program.Blocks[unit].HasCode():
 		b := &r.program.Blocks[unit]
-		if err := r.prove(t.Context, record, b, func() bool { return t.Block(unit) }); err != nil {
+		if err := r.prove(t.Context, record, b, func() bool { return r.block(unit) }); err != nil {
 			return &failure{b.Name + " safe", t.At().Pos, err}
 		}
 		t.Arena().Recycle()
@@ -128,4 +131,11 @@ func (r *replayer) unit(unit int, record []byte) error {
 		return fmt.Errorf("%w: it has steps where there is nothing to prove", certificate.ErrMalformed)
 	}
 	return nil
+}
+
+func (r *replayer) block(block int) bool {
+	if r.decoder.Skimmed() {
+		return r.typist.Skim(block)
+	}
+	return r.typist.Block(block)
 }

@@ -1,0 +1,181 @@
+package logic
+
+import (
+	"iter"
+	"math/bits"
+
+	"github.com/talcheck/tal/formulae"
+)
+
+// This file holds the derived rule that proves most jumps: ∃I, *I and ::I down to
+// one hypothesis a part. It needs no plan, since each part names its line by its
+// place, and each variable takes what it first stands against.
+
+// A Cell is memory apart from Δ, with the type that it has and the one that a pattern wants.
+type Cell struct{ Have, Want *formulae.Formula }
+
+// Fits closes the judgment if Δ and some cells plainly entail a pattern that is a
+// precondition. Otherwise it changes nothing.
+func (m Memory) Fits(p *Pattern, cells []Cell) bool {
+	if match := m.match(p, cells); match != nil && (match.absorbing || bits.OnesCount64(match.taken) == len(m.Lines())) {
+		m.closed = true
+	}
+	return m.closed
+}
+
+// Trade is [Memory.Call] for a precondition that some cells and a part of Δ plainly entail.
+func (m Memory) Trade(p *Pattern, cells []Cell, ensures *formulae.Formula) *formulae.Formula {
+	match := m.match(p, cells)
+	if match == nil || match.absorbing {
+		return nil
+	}
+	if ensures = match.apply(ensures); ensures != nil {
+		for _, l := range match.found[:len(p.parts)] {
+			m.Lose(l)
+		}
+		m.call = call{}
+	}
+	return ensures
+}
+
+// A match gives a pattern's variables their witnesses, and its parts their lines.
+// A witness never changes, so what has been checked with it stays true.
+type match struct {
+	*Context
+	*Pattern
+	witnessing                // see witnesses.go
+	found      [maxParts]Line // by part
+	taken      uint64         // of the context's Lines
+	absorbing  bool           // whether a part takes all the others
+}
+
+func (c *Context) match(p *Pattern, cells []Cell) *match {
+	if !p.small || len(c.Lines()) > maxParts || len(cells) > maxParts {
+		return nil
+	}
+	if c.matching == nil {
+		c.matching = &match{Context: c}
+		c.matching.witness = c.matching.lookup
+	}
+	m := c.matching
+	m.Pattern, m.known, m.taken, m.absorbing = p, 0, 0, false
+	c.Spend(len(p.parts) + len(cells))
+	if m.memory(cells) && m.adjacency() && m.arithmetic() {
+		return m
+	}
+	return nil
+}
+
+// memory proves the cells and the parts. What is not written just as it is wanted
+// waits for the witnesses that the rest gives, and a frame waits for what is left.
+func (m *match) memory(cells []Cell) bool {
+	var unlikeCells, unlikeParts, frames uint64
+	for i, cell := range cells {
+		if !m.same(cell.Want, cell.Have) {
+			unlikeCells |= 1 << i
+		}
+	}
+	for i := range m.parts {
+		switch part := &m.parts[i]; {
+		case part.class == other && !part.linked && (part.formula.Op == formulae.OpTop || part.formula.Op == formulae.OpVariable):
+			frames |= 1 << i
+		case !m.find(i):
+			return false
+		case part.class == finite && !(part.open && m.same(part.formula, m.lines[m.found[i]].formula)):
+			unlikeParts |= 1 << i
+		}
+	}
+	for i := range members(unlikeCells) {
+		if !m.covers(cells[i].Have, m.apply(cells[i].Want)) {
+			return false
+		}
+	}
+	for i := range members(unlikeParts) {
+		want := m.parts[i].formula
+		if m.parts[i].open {
+			want = m.apply(want)
+		}
+		if !m.covers(m.lines[m.found[i]].formula, want) {
+			return false
+		}
+	}
+	for i := range members(frames) {
+		switch free := m.isFree(i); {
+		case free && !m.absorbing && m.parts[i].place.IsRoot():
+			m.absorbing, m.found[i] = true, 0
+		case free || !m.find(i):
+			return false
+		}
+	}
+	return true
+}
+
+func members(set uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; set != 0 && yield(bits.TrailingZeros64(set)); set &= set - 1 {
+		}
+	}
+}
+
+// find gives a part the first free line of its class at its place. Unless it is a
+// finite run, the line must say just what the part does.
+func (m *match) find(i int) bool {
+	part, known := &m.parts[i], m.known
+	place, ok := m.resolve(part.place)
+	if !ok {
+		return false
+	}
+	for slot, l := range m.Lines() {
+		h := &m.lines[l]
+		if m.taken>>slot&1 != 0 || !m.Normal(h.place).Equal(place) || classOf(h.formula) != part.class {
+			continue
+		}
+		if part.class == finite || m.same(part.formula, h.formula) && (!part.spare || m.Yields(l, formulae.Number(m.Dialect.Word))) {
+			m.found[i], m.taken = l, m.taken|1<<slot
+			return true
+		}
+		m.known = known
+	}
+	return false
+}
+
+// isFree reports whether a frame may stand for any lines: it is top, or a variable
+// without a witness, which nothing that has been checked can mention.
+func (m *match) isFree(i int) bool {
+	f := m.parts[i].formula
+	v := m.position(f.Term.Head())
+	return f.Op == formulae.OpTop || v >= 0 && m.known>>v&1 == 0
+}
+
+// covers reports whether one finite run entails another at the same place.
+func (m *match) covers(have, want *formulae.Formula) bool {
+	switch {
+	case want == nil:
+		return false
+	case have == want:
+		return true
+	case have.IsType() && want.IsType():
+		return m.Subtype(have, want)
+	}
+	return m.Size(have).Equal(m.Size(want)) && m.Recasts(Element(have), Element(want))
+}
+
+func (m *match) adjacency() bool {
+	for i := 1; i < len(m.parts); i++ {
+		if m.parts[i].linked && (m.found[i-1] == 0 || m.lines[m.found[i-1]].next != m.found[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *match) arithmetic() bool {
+	for _, f := range m.Pattern.facts {
+		a, aOK := m.resolve(f.A)
+		b, bOK := m.resolve(f.B)
+		if !aOK || !bOK || !m.Entails(Fact{a, f.Op, b}) {
+			return false
+		}
+	}
+	return true
+}
