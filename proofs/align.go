@@ -89,11 +89,22 @@ func flatten(parts []*formulae.Formula, f *formulae.Formula, op formulae.Op) []*
 // settle gives a value to every unknown that nothing has asked about. A type is
 // the least that includes its lower bounds.
 func (m *match) settle() {
+	marked, aligned := false, false
 	for _, bound := range m.lower {
 		u := &m.values[bound.unknown]
-		if !u.known && bound.typ.Op == formulae.OpSingle && (m.isShared(u.Var, m.nodes[0].formula) || m.c.Contract() != nil && m.isShared(u.Var, m.c.Contract().Ensures)) {
-			// A ref can never be widened later, so the least type is a poor guess.
-			if m.alignCode(); m.c.IsInteger(bound.typ) {
+		single := !u.known && bound.typ.Op == formulae.OpSingle
+		if single && !marked {
+			if marked = true; m.c.Contract() != nil {
+				m.markShared(m.c.Contract().Ensures)
+			}
+			m.markShared(m.nodes[0].formula)
+		}
+		if single && u.shared { // A ref can never be widened later, so the least type is a poor guess.
+			if !aligned {
+				aligned = true
+				m.alignCode()
+			}
+			if m.c.IsInteger(bound.typ) {
 				bound.typ = formulae.Int
 			}
 		}
@@ -120,17 +131,22 @@ func (m *match) settle() {
 	}
 }
 
-// isShared reports whether a variable may be the type of a shared cell in f.
-func (p *Prover) isShared(v *formulae.Var, f *formulae.Formula) bool {
-	if f.Op == formulae.OpRef || f.Op == formulae.OpCall && p.hasRef(f) {
-		return f.Mentions(func(u *formulae.Var) bool { return u == v })
+// markShared marks the unknowns that may be the type of a shared cell in f.
+func (m *match) markShared(f *formulae.Formula) {
+	if f.Op == formulae.OpRef || f.Op == formulae.OpCall && m.hasRef(f) {
+		f.Mentions(func(v *formulae.Var) bool {
+			if u := m.unknown(v); u != nil {
+				u.shared = true
+			}
+			return false
+		})
+		return
 	}
 	for _, part := range f.Parts {
-		if part.Parts != nil && p.isShared(v, part) {
-			return true
+		if part.Parts != nil {
+			m.markShared(part)
 		}
 	}
-	return false
 }
 
 // hasRef reports whether a ref occurs in the definition that f calls, or in any part of another f.

@@ -95,7 +95,7 @@ func (m *match) guessFold(n int32, here fork) bool {
 		return m.guessPlace(cell, here)
 	}
 	if int(m.nodes[n].folds) <= min(len(m.lines), len(m.c.Lines()))+maxIdleFolds {
-		if m.foldArms(n, here) || induction.IsInductive(f) && m.guessLemma(n, here) {
+		if m.foldArms(n, here) || m.haste == nil && induction.IsInductive(f) && m.guessLemma(n, here) {
 			return true
 		}
 		if m.Mismatch != before && m.Mismatch != nil && m.Mismatch.progress > m.progress+nearlyFolded {
@@ -113,7 +113,7 @@ func (m *match) foldArms(n int32, here fork) bool {
 	call := m.nodes[n].formula
 	body := m.c.Body(call)
 	arms := []*formulae.Formula{body}
-	if body.Op == formulae.OpChoice && !body.IsType() && m.withOp(formulae.OpChoice) == nil {
+	if body.Op == formulae.OpChoice && !body.IsType() && (m.haste != nil || m.withOp(formulae.OpChoice) == nil) {
 		arms = body.Parts
 	}
 	for i, arm := range arms {

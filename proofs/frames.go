@@ -46,13 +46,8 @@ func (m *match) share(here fork) bool {
 	if give(lines) {
 		return true
 	}
-	if op == formulae.OpVariable {
-		if before := len(m.bindings); here.attempt(func() outcome {
-			m.alignCode()
-			return verdict(len(m.bindings) > before)
-		}) {
-			return true
-		}
+	if op == formulae.OpVariable && m.guessFromCode(here) {
+		return true
 	}
 	last := rivals == 0 && !m.loose
 	if op == formulae.OpTop && best != 0 && (!m.loose || m.onTrial(n)) {

@@ -58,13 +58,21 @@ func (m *match) guess(pending []int32, then func() bool) bool {
 	if len(pending) > manyPending && !m.triedNamesakes && m.guessNamesakes(here) {
 		return true
 	}
-	switch first {
+	if (len(pending) > manyPending || len(m.c.Lines()) > manyLines && first <= pickPlace) && !m.patient && m.doubts == nil && m.hurry(here) {
+		return true
+	}
+	return m.guessAt(first, n, here)
+}
+
+// guessAt tries the ways to decide a node at its stage.
+func (m *match) guessAt(stage stage, n int32, here fork) bool {
+	switch stage {
 	case pickArm, pickLine:
 		return m.guessLine(n, here) || m.guessRule(n, here)
 	case pickPlace:
 		return m.guessPlace(n, here)
 	case examineBox:
-		return m.guessLine(n, here) || m.examine(n, pending, then)
+		return m.guessLine(n, here) || m.examine(n, here.pending, here.then)
 	case pickReserve:
 		return m.guessReserve(n, here)
 	case pickWitness:
@@ -84,7 +92,12 @@ type fork struct {
 
 // attempt makes a choice and goes on with the match, or else undoes it.
 func (here fork) attempt(choose func() outcome) bool {
-	return here.m.attempt(here.pending, here.then, choose)
+	m := here.m
+	if m.haste == nil {
+		return m.attempt(here.pending, here.then, choose)
+	}
+	bound := len(m.bindings)
+	return m.tentatively(here.pending, func() bool { return choose() != failed && m.spread(m.haste.watch, here.pending, bound) })
 }
 
 // manyPending is more nodes than are quick to guess one by one.
@@ -112,8 +125,9 @@ func (m *match) guessNamesakes(here fork) bool {
 // guessLine tries each line that is like a node.
 func (m *match) guessLine(n int32, here fork) bool {
 	f := m.nodes[n].formula
-	for _, l := range m.filter(func(l logic.Line) bool { return m.c.Formula(l).Op == f.Op && m.c.Formula(l).Def == f.Def }) {
-		if here.attempt(func() outcome {
+	like := func(l logic.Line) bool { return l != 0 && m.c.Formula(l).Op == f.Op && m.c.Formula(l).Def == f.Def }
+	take := func(l logic.Line) bool {
+		return like(l) && here.attempt(func() outcome {
 			if m.unify(m.resolve(m.nodes[n].place), m.c.Place(l)) != done {
 				return failed
 			}
@@ -121,11 +135,20 @@ func (m *match) guessLine(n int32, here fork) bool {
 				return failed
 			}
 			return m.take(n, byLine, l)
-		}) {
-			return true
-		}
+		})
 	}
-	return false
+	switch place := m.resolve(m.nodes[n].place); {
+	case m.haste == nil:
+		return slices.ContainsFunc(m.filter(like), take)
+	case f.IsType():
+		return take(m.find(place, one))
+	case f.Op == formulae.OpChoice && m.shelf(kindOf(f)) == nil:
+		return false
+	case m.isOpen(place) || m.mentionsOpen(f):
+		return m.offer(kindOf(f), take)
+	default:
+		return take(m.glimpseFormula(m.apply(f), place))
+	}
 }
 
 // guessRule tries each introduction rule of a node's connective.
@@ -165,17 +188,25 @@ func (m *match) guessRule(n int32, here fork) bool {
 func (m *match) guessPlace(n int32, here fork) bool {
 	f, place := m.nodes[n].formula, m.resolve(m.nodes[n].place)
 	size := m.resolve(m.c.Size(f))
-	pattern, candidates := place, m.starts(n, size)
-	if !m.isOpen(place) {
-		pattern, candidates = size, m.lengths(n, place)
-	}
-	for _, candidate := range candidates {
-		if here.attempt(func() outcome { return m.force(pattern, candidate) }) {
-			return true
+	as := func(pattern formulae.Term) func(formulae.Term) bool {
+		return func(candidate formulae.Term) bool {
+			return here.attempt(func() outcome { return m.force(pattern, candidate) })
 		}
 	}
-	m.fail(Missing, n)
-	return false
+	var ok bool
+	switch {
+	case !m.isOpen(place):
+		ok = slices.ContainsFunc(m.lengths(n, place), as(size))
+	case m.haste == nil:
+		ok = slices.ContainsFunc(m.starts(n, size), as(place))
+	default:
+		at := func(l logic.Line) bool { return as(place)(m.c.Place(l)) }
+		ok = slices.ContainsFunc(m.starts(n, size), as(place)) || m.offer(m.sortOf(m.apply(f)), at) || m.offer(kindOf(f), at)
+	}
+	if !ok {
+		m.fail(Missing, n)
+	}
+	return ok
 }
 
 // force is unify that does not wait: it sets all integer unknowns but one to 0.
@@ -215,7 +246,7 @@ func (m *match) round(v *formulae.Var, n formulae.Term) bool {
 	return true
 }
 
-// starts returns where a run may start: next to its neighbours, or where a line does.
+// starts returns where a run may start: next to its neighbours or, unless in haste, where a line does.
 func (m *match) starts(n int32, size formulae.Term) (places []formulae.Term) {
 	add := func(place formulae.Term) {
 		if place.Head() != nil && !m.isOpen(place) && !slices.ContainsFunc(places[:min(len(places), 2)], place.Equal) {
@@ -233,6 +264,9 @@ func (m *match) starts(n int32, size formulae.Term) (places []formulae.Term) {
 		} else {
 			add(start.Sub(size))
 		}
+	}
+	if m.haste != nil {
+		return places
 	}
 	for _, l := range m.filter(func(l logic.Line) bool { return logic.IsRun(m.c.Formula(l)) }) {
 		switch have := m.c.Formula(l); {
@@ -268,10 +302,7 @@ func (m *match) lengths(n int32, place formulae.Term) []formulae.Term {
 
 // guessWitness tries values near the bounds that a fact gives its unknown.
 func (m *match) guessWitness(n int32, here fork) bool {
-	if before := len(m.bindings); here.attempt(func() outcome {
-		m.alignCode()
-		return verdict(len(m.bindings) > before)
-	}) {
+	if m.guessFromCode(here) {
 		return true
 	}
 	fact := logic.FactOf(m.nodes[n].formula)
@@ -306,6 +337,21 @@ func (m *match) guessWitness(n int32, here fork) bool {
 	}
 	m.fail(UnknownFact, n)
 	return false
+}
+
+// guessFromCode tries the values that code types suggest for unknowns.
+func (m *match) guessFromCode(here fork) bool {
+	if h := m.haste; h != nil {
+		if h.aligned {
+			return false
+		}
+		h.aligned = true
+	}
+	before := len(m.bindings)
+	return here.attempt(func() outcome {
+		m.alignCode()
+		return verdict(len(m.bindings) > before)
+	})
 }
 
 // guessStatement proves [readable(...)] or [G in F].

@@ -25,30 +25,56 @@ func (m *match) dropDeadRegions(last bool) {
 	if dead == nil {
 		return
 	}
-	contents := map[*formulae.Var][]logic.Line{}
-	var unplaced []logic.Line
-	for _, l := range m.filter(func(l logic.Line) bool { return !m.c.Place(l).Parent().IsRoot() || !logic.IsRun(m.c.Formula(l)) }) {
-		if place := m.c.Place(l); place.IsRoot() {
-			unplaced = append(unplaced, l)
-		} else {
-			head := logic.Prefixes(place)[0].Head()
-			contents[head] = append(contents[head], l)
-		}
-	}
+	contents := m.byRegion()
 	for _, status := range dead {
 		region := m.c.Place(status)
 		if !m.c.Has(status) || region.Kind() != formulae.KindName || derivation.IsRegister(region) {
 			continue
 		}
-		lines := slices.DeleteFunc(slices.Concat(contents[region.Head()], unplaced), func(l logic.Line) bool {
-			return !m.c.Has(l) || !m.c.Under(l, region)
-		})
+		lines := slices.DeleteFunc(m.around(contents, region), func(l logic.Line) bool { return l == status || !m.c.Under(l, region) })
 		if m.free(status) {
 			m.do(derivation.Step{Rule: derivation.Discard, Line: status, Lines: lines})
 		} else if len(lines) > 0 {
 			m.do(derivation.Step{Rule: derivation.Discard, Line: status, Lines: lines, N: 1})
 		}
 	}
+}
+
+// regions has the free lines that may lie within each outermost name. Those that
+// are seen from the root are also under nil, since one with no cell lies anywhere.
+type regions map[*formulae.Var][]logic.Line
+
+func (p *Prover) byRegion() regions {
+	r := regions{}
+	for _, l := range p.filter(func(logic.Line) bool { return true }) {
+		add := func(head *formulae.Var) {
+			if lines := r[head]; lines == nil || lines[len(lines)-1] != l {
+				r[head] = append(lines, l)
+			}
+		}
+		if place := p.c.Place(l); !place.IsRoot() {
+			add(logic.Prefixes(place)[0].Head())
+			continue
+		}
+		add(nil)
+		p.c.Formula(l).Mentions(func(v *formulae.Var) bool {
+			if v.Kind <= formulae.KindPlace && !p.c.Normal(v.Term()).IsRoot() {
+				add(logic.Prefixes(p.c.Normal(v.Term()))[0].Head())
+			}
+			return false
+		})
+	}
+	return r
+}
+
+// around returns the free lines that may lie within a place. Only the first place
+// that is asked about gets those that do not mention it.
+func (p *Prover) around(r regions, place formulae.Term) []logic.Line {
+	lines := slices.Concat(r[logic.Prefixes(place)[0].Head()], r[nil])
+	delete(r, nil)
+	p.c.Spend(len(lines) / 8)
+	slices.Sort(lines)
+	return slices.DeleteFunc(slices.Compact(lines), func(l logic.Line) bool { return !p.c.Has(l) || !p.free(l) })
 }
 
 // tidy disposes of the lines that are left over, if they are dead or empty.

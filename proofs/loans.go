@@ -122,10 +122,8 @@ func (m *match) lend(pending []int32, then func() bool) bool {
 		return false
 	}
 	isOpen := func(n int32) bool { return m.mentionsOpen(m.nodes[n].formula.Parts[0]) }
-	if before := len(m.bindings); slices.ContainsFunc(loans, isOpen) && m.attempt(pending, then, func() outcome {
-		m.alignCode() // a return address says what is meant, where a known loan would be a guess
-		return verdict(len(m.bindings) > before)
-	}) {
+	// A return address says what is meant, where a known loan would be a guess.
+	if slices.ContainsFunc(loans, isOpen) && m.guessFromCode(fork{m, pending, then}) {
 		return true
 	}
 	alone := !m.loose && !slices.ContainsFunc(pending, func(n int32) bool { return n != pending[i] && m.stageOf(n) == share })

@@ -8,110 +8,6 @@ import (
 	"github.com/talcheck/tal/proofs/derivation"
 )
 
-// An index remembers where lines were last found. It is only a cache: every
-// entry is checked before use, so rules and backtracking need not maintain it.
-type index struct {
-	reserve logic.Line
-	filed   logic.Line // the lines before this one have been filed, as they were then
-	lines   map[key]logic.Line
-}
-
-// A key stands for a cell, for the long runs of one base, or for a call by its
-// first argument.
-type key struct {
-	head, parent *formulae.Var
-	offset       int64
-	op           formulae.Op
-}
-
-// shortScan is how many lines are quicker to scan than to index. Of more, the
-// latest few are still looked at first.
-const shortScan, latest = 48, 6
-
-func keyOf(op formulae.Op, place formulae.Term) key {
-	k := key{place.Head(), place.Parent().Head(), 0, op}
-	if op == formulae.OpAny {
-		k.offset = place.Offset
-	}
-	return k
-}
-
-// keyOfLine files cells under OpAny, and finite runs under OpJunk.
-func (p *Prover) keyOfLine(l logic.Line) key {
-	f, place := p.c.Formula(l), p.c.Place(l)
-	switch {
-	case f.Op == formulae.OpJunk || f.Op == formulae.OpArray:
-		return keyOf(formulae.OpJunk, place)
-	case logic.IsReserve(f):
-		return keyOf(f.Op, place)
-	case logic.IsRun(f):
-		return keyOf(formulae.OpAny, place)
-	}
-	return p.keyOfFormula(f)
-}
-
-func (p *Prover) keyOfFormula(f *formulae.Formula) key {
-	if f.Op == formulae.OpCall && len(f.Parts) > 0 {
-		return keyOf(f.Op, p.c.Normal(f.Parts[0].Term))
-	}
-	return keyOf(f.Op, f.Term)
-}
-
-// lookup returns a line that wanted accepts, at a place with the given head. It
-// tries first those that are filed under keys.
-func (p *Prover) lookup(head *formulae.Var, wanted func(logic.Line) bool, keys func() [4]key) logic.Line {
-	lines := p.c.Lines()
-	search := func(lines []logic.Line) logic.Line {
-		for i := len(lines) - 1; i >= 0; i-- {
-			if p.c.Along(lines[i], head) && wanted(lines[i]) {
-				return lines[i]
-			}
-		}
-		return 0
-	}
-	if len(lines) <= shortScan {
-		return search(lines)
-	}
-	older := len(lines) - latest
-	if l := search(lines[older:]); l != 0 {
-		return l
-	}
-	p.file()
-	for _, k := range keys() {
-		if l := p.index.lines[k]; p.c.Has(l) && wanted(l) {
-			return l
-		}
-	}
-	p.payToScan()
-	l := search(lines[:older])
-	if l != 0 && p.index.lines[p.keyOfLine(l)] != l { // so others will have changed too
-		p.index.filed = 0
-	}
-	return l
-}
-
-// payToScan pays for a look at every line. That costs more once they outgrow the processor's cache.
-func (p *Prover) payToScan() {
-	const cached = 1 << 14
-	lines := len(p.c.Lines())
-	p.c.Spend(lines/8 + max(0, lines-cached)/2)
-}
-
-// file brings the index up to date on new lines.
-func (p *Prover) file() {
-	if p.index.lines == nil {
-		p.index.lines, p.index.filed = map[key]logic.Line{}, 0
-	}
-	end := p.c.NextLine()
-	p.c.Spend(int(max(0, end-p.index.filed)) / 4)
-	for l := p.index.filed; l < end; l++ {
-		if p.c.Has(l) {
-			p.index.lines[p.keyOfLine(l)] = l
-		}
-	}
-	p.index.filed = end
-}
-
 // free reports whether a line is not yet promised to a part of the goal.
 func (p *Prover) free(l logic.Line) bool {
 	return p.current == nil || !p.current.isTaken(l)
@@ -207,10 +103,17 @@ func (p *Prover) covers(l logic.Line, place, size formulae.Term) bool {
 
 // near returns the free runs that lie along the same name as a place.
 func (p *Prover) near(place formulae.Term) []logic.Line {
-	return p.filter(func(l logic.Line) bool {
+	along := func(l logic.Line) bool {
 		start := p.c.Place(l)
 		return start.Head() == place.Head() && logic.IsRun(p.c.Formula(l)) && start.Parent().Equal(place.Parent())
-	})
+	}
+	if !p.hasty() || len(p.c.Lines()) <= shortScan {
+		return p.filter(along)
+	}
+	if l := p.index.lines[keyOf(formulae.OpJunk, place)]; p.c.Has(l) && p.free(l) && along(l) {
+		return []logic.Line{l}
+	}
+	return nil
 }
 
 // filter returns the free lines that wanted accepts, the oldest first.
@@ -232,10 +135,17 @@ func (p *Prover) withOp(op formulae.Op) []logic.Line {
 
 // findFormula returns a free line that is f @ place.
 func (p *Prover) findFormula(f *formulae.Formula, place formulae.Term) logic.Line {
-	return p.lookup(place.Head(), func(l logic.Line) bool {
-		have := p.c.Formula(l)
-		return have.Op == f.Op && have.Def == f.Def && p.free(l) && have.EqualBy(f, p.c.Same) && p.c.Same(p.c.Place(l), place)
-	}, func() [4]key { return [4]key{p.keyOfFormula(f)} })
+	return p.lookup(place.Head(), func(l logic.Line) bool { return p.says(l, f, place) }, func() [4]key { return [4]key{p.keyOfFormula(f, place)} })
+}
+
+// glimpseFormula is findFormula for when a guess will make up for a miss.
+func (p *Prover) glimpseFormula(f *formulae.Formula, place formulae.Term) logic.Line {
+	return p.glimpse(place.Head(), func(l logic.Line) bool { return p.says(l, f, place) }, func() [4]key { return [4]key{p.keyOfFormula(f, place)} })
+}
+
+func (p *Prover) says(l logic.Line, f *formulae.Formula, place formulae.Term) bool {
+	have := p.c.Formula(l)
+	return have.Op == f.Op && have.Def == f.Def && p.free(l) && have.EqualBy(f, p.c.Same) && p.c.Same(p.c.Place(l), place)
 }
 
 // reveal takes apart a cell's type, as far as that loses nothing. A code type

@@ -20,6 +20,9 @@ type match struct {
 	loose bool // whether lines may be left over
 
 	triedNamesakes bool
+	haste          *haste // if one is under way
+	patient        bool   // whether haste has led nowhere
+	refiled        bool
 
 	nodes    []node
 	lines    []logic.Line // what nodes have taken, each node's in one range
@@ -29,10 +32,11 @@ type match struct {
 	epoch    int32
 	progress int
 	plan     logic.Plan
-	args     []formulae.Arg // storage for the plan's witnesses
-	judged   []int32        // the node of each of the plan's premises
-	proved   int            // how many of those have been
-	cause    *Mismatch      // why the next was not
+	folded   map[int32]logic.Line // the calls that the kernel has been given already
+	args     []formulae.Arg       // storage for the plan's witnesses
+	judged   []int32              // the node of each of the plan's premises
+	proved   int                  // how many of those have been
+	cause    *Mismatch            // why the next was not
 
 	finish func(*match) bool // accepts a match, or else has it go on
 	end    func() bool       // calls finish
@@ -50,6 +54,7 @@ type node struct {
 	folds           int32 // how many recursive calls it lies within
 	way             way
 	examined        bool // whether it has been through examine
+	sequenced       bool // whether it lies within a "::"
 }
 
 // A way is how a node is proved.
@@ -113,7 +118,7 @@ func (p *Prover) withMatch(f *formulae.Formula, at formulae.Term, hint *machine.
 	m.hint, m.loose, m.finish, m.epoch, m.progress = hint, loose, finish, m.epoch+1, 0
 	m.nodes, m.lines, m.agenda, m.taken = append(m.nodes[:0], node{formula: f, place: at, parent: -1}), m.lines[:0], append(m.agenda[:0], 0), m.taken[:0]
 	m.undoUnknowns(unknownsMark{})
-	m.triedNamesakes = false
+	m.triedNamesakes, m.patient, m.refiled, m.numbers, m.given = false, false, false, nil, nil
 	return p.try(func() bool {
 		p.depth, p.current = p.depth+1, m
 		ok := m.solve(m.agenda, m.end)
@@ -124,7 +129,13 @@ func (p *Prover) withMatch(f *formulae.Formula, at formulae.Term, hint *machine.
 
 // solve settles the pending nodes in some way that then accepts.
 func (m *match) solve(pending []int32, then func() bool) bool {
-	for {
+	for round := 0; ; round++ {
+		if start := len(m.agenda); round == fewRounds && len(pending) > manyPending {
+			if !m.spread(watch{}, pending, len(m.bindings)) {
+				return false
+			}
+			pending = m.stillWaiting(start)
+		}
 		start, bound := len(m.agenda), len(m.bindings)
 		for _, n := range pending {
 			if m.visit(n) == failed {
@@ -139,6 +150,9 @@ func (m *match) solve(pending []int32, then func() bool) bool {
 		}
 	}
 }
+
+// fewRounds is how often many nodes are all visited before they are watched.
+const fewRounds = 3
 
 // visit does all that is forced for a node and its parts, and puts those that
 // have to wait on the agenda.
@@ -193,7 +207,7 @@ func (m *match) advance(n int32) outcome {
 		}
 	case f.Op == formulae.OpVariable || f.Op == formulae.OpCall:
 		if place := m.resolve(node.place); !m.isOpen(place) && !m.mentionsOpen(f) {
-			if l := m.findFormula(m.apply(f), place); l != 0 && (m.c.Jumping() || !m.hasTwin(l)) {
+			if l := m.glimpseFormula(m.apply(f), place); l != 0 && (m.c.Jumping() || !m.hasTwin(n, l)) {
 				return m.take(n, byLine, l)
 			}
 		}
@@ -203,9 +217,12 @@ func (m *match) advance(n int32) outcome {
 
 // hasTwin reports whether another free line says the same, so that adjacency may
 // have to pick between them.
-func (m *match) hasTwin(l logic.Line) bool {
+func (m *match) hasTwin(n int32, l logic.Line) bool {
 	m.flip(l)
 	defer m.flip(l)
+	if !m.nodes[n].sequenced {
+		return m.glimpseFormula(m.c.Formula(l), m.c.Place(l)) != 0
+	}
 	return m.findFormula(m.c.Formula(l), m.c.Place(l)) != 0
 }
 
@@ -214,7 +231,7 @@ func (m *match) divide(n int32, how way, parts ...*formulae.Formula) outcome {
 	parent := &m.nodes[n]
 	parent.way, parent.child, parent.children, parent.from, parent.to = how, int32(len(m.nodes)), int32(len(parts)), 0, 0
 	m.c.Spend(len(parts))
-	child := node{place: parent.place, parent: n, folds: parent.folds}
+	child := node{place: parent.place, parent: n, folds: parent.folds, sequenced: parent.sequenced || parent.formula.Op == formulae.OpAdjacent}
 	if how == byFolding && parent.formula.Def.Recursive {
 		child.folds++
 	}
@@ -277,13 +294,18 @@ const maxGuesses = 100_000
 // attempt makes a choice about the pending nodes and solves them. If that
 // fails, it leaves everything as it was.
 func (m *match) attempt(pending []int32, then func() bool, choose func() outcome) bool {
+	return m.tentatively(pending, func() bool { return choose() != failed && m.solve(pending, then) })
+}
+
+// tentatively is try for what decides some of the pending nodes.
+func (m *match) tentatively(pending []int32, decide func() bool) bool {
 	m.c.Spend(8 + len(pending))
 	nodes, lines, agenda, taken, unknowns, progress := len(m.nodes), len(m.lines), len(m.agenda), len(m.taken), m.markUnknowns(), m.progress
 	outer := m.guesses
 	if m.guesses++; outer == maxGuesses {
 		m.c.Spend(m.c.Fuel + 1)
 	}
-	ok := m.try(func() bool { return choose() != failed && m.solve(pending, then) })
+	ok := m.try(decide)
 	if m.guesses = outer; ok {
 		return true
 	}
@@ -292,10 +314,14 @@ func (m *match) attempt(pending []int32, then func() bool, choose func() outcome
 	}
 	m.nodes, m.lines, m.agenda, m.taken, m.progress = m.nodes[:nodes], m.lines[:lines], m.agenda[:agenda], m.taken[:taken], progress
 	m.undoUnknowns(unknowns)
-	for _, n := range pending {
+	m.reopen(pending)
+	return false
+}
+
+func (m *match) reopen(nodes []int32) {
+	for _, n := range nodes {
 		m.nodes[n].way, m.nodes[n].children = undecided, 0
 	}
-	return false
 }
 
 // advanceFact checks a fact, or solves an equation for its unknown.

@@ -63,7 +63,7 @@ func (m *match) fail(kind MismatchKind, n int32, have ...logic.Line) outcome {
 	if m.doubts != nil && n >= 0 {
 		m.doubt(kind, n, have)
 	}
-	if m.Mismatch != nil && m.Mismatch.progress >= m.progress {
+	if m.haste != nil || m.Mismatch != nil && m.Mismatch.progress >= m.progress {
 		return failed
 	}
 	why := &Mismatch{Kind: kind, Place: formulae.Root, progress: m.progress}
@@ -82,6 +82,9 @@ const maxShown = 64
 
 // missing records that there is no run for a node at a place.
 func (m *match) missing(n int32, place formulae.Term) outcome {
+	if m.haste != nil {
+		return failed
+	}
 	for _, l := range m.c.Lines() {
 		if logic.IsRun(m.c.Formula(l)) && m.c.Place(l).Head() == place.Head() && m.covers(l, place, one) {
 			if m.isTaken(l) {

@@ -19,7 +19,7 @@ const (
 
 // neighbour returns the line that the goal puts next to a node, or 0.
 func (m *match) neighbour(n int32, towards side) logic.Line {
-	for ; m.nodes[n].parent >= 0; n = m.nodes[n].parent {
+	for ; m.nodes[n].sequenced; n = m.nodes[n].parent {
 		parent := &m.nodes[m.nodes[n].parent]
 		if parent.formula.Op != formulae.OpAdjacent {
 			continue
@@ -136,6 +136,9 @@ func (m *match) guessReserve(n int32, here fork) bool {
 				return m.fail(NotAdjacent, m.nodes[n].parent, append(m.near(edge), neighbour)...)
 			})
 		}
+	}
+	if m.haste != nil { // the rest depends on what else waits
+		return false
 	}
 	greedy := neighbour != 0 || !m.loose && !slices.ContainsFunc(here.pending, func(n int32) bool { return m.stageOf(n) == share })
 	for _, l := range m.withOp(op) {

@@ -9,21 +9,68 @@ import (
 // commit has the kernel check the match, as the plan of a step. It returns the
 // line that the step makes, or -1 if the kernel refuses.
 func (m *match) commit(step derivation.Step) (l logic.Line) {
-	unknowns, before := m.markUnknowns(), m.Mismatch
-	m.settle()
+	unknowns := m.markUnknowns()
+	if m.settle(); len(m.nodes) <= maxHeight {
+		l = m.submit(0, &step)
+	} else {
+		l = m.submitInStages(&step)
+	}
+	if l < 0 {
+		m.undoUnknowns(unknowns)
+	}
+	return l
+}
+
+// maxHeight is how deep a plan may nest before it is cut at a call, and
+// maxUncut how deep if it cannot be. They bound the kernel's stack, and this one.
+const maxHeight, maxUncut = 10_000, 200_000
+
+// submitInStages folds the calls that lie deep in the goal first, each by a step
+// of its own. That would lose the adjacency that a call's places show.
+func (m *match) submitInStages(last *derivation.Step) (l logic.Line) {
+	m.folded = map[int32]logic.Line{}
+	defer func() { m.folded = nil }()
+	heights := make([]int32, len(m.nodes))
+	if !m.try(func() bool {
+		for n := int32(len(m.nodes)) - 1; n > 0; n-- {
+			node := m.nodes[n]
+			if heights[n] > maxHeight && node.way == byFolding && !node.sequenced && !m.onTrial(n) {
+				l = m.submit(n, &derivation.Step{Rule: derivation.Introduce, Formula: m.apply(node.formula), Term: m.resolve(node.place)})
+				if m.folded[n], heights[n] = l, 0; l < 0 {
+					return false
+				}
+			}
+			if heights[n] > maxUncut {
+				m.c.Spend(m.c.Fuel + 1)
+			}
+			if node.parent >= 0 {
+				heights[node.parent] = max(heights[node.parent], heights[n]+1)
+			}
+		}
+		l = m.submit(0, last)
+		return l >= 0
+	}) {
+		m.fail(Unproved, 0)
+		return -1
+	}
+	return l
+}
+
+// submit applies a step with the plan for a node, or says why the kernel refuses and returns -1.
+func (m *match) submit(n int32, step *derivation.Step) (l logic.Line) {
+	before := m.Mismatch
 	m.plan, m.args, m.judged = m.plan[:0], m.args[:0], m.judged[:0]
-	m.write(0)
+	m.write(n)
 	step.Plan = m.plan
 	m.proved, m.cause = 0, nil
 	if m.try(func() bool {
-		l = m.Prover.apply(&step, m.judge)
+		l = m.Prover.apply(step, m.judge)
 		return true
 	}) {
 		return l
 	}
 	m.Mismatch = before
 	m.blame(m.proved, m.cause)
-	m.undoUnknowns(unknowns)
 	return -1
 }
 
@@ -113,6 +160,12 @@ func (m *match) write(n int32) {
 	case byPremises:
 		m.writePremises(n, node.formula, move)
 	case byParts:
+	case byFolding:
+		if l, folded := m.folded[n]; folded {
+			m.plan = append(m.plan, logic.Move{Rule: logic.Hypothesis, Lines: []logic.Line{l}})
+			return
+		}
+		m.plan = append(m.plan, logic.Move{Rule: logic.Fold})
 	default:
 		move.Rule = rules[node.way]
 		m.plan = append(m.plan, move)
@@ -124,7 +177,6 @@ func (m *match) write(n int32) {
 
 var rules = [...]logic.Rule{
 	byArm:       logic.Choose,
-	byFolding:   logic.Fold,
 	byLine:      logic.Hypothesis,
 	byPieces:    logic.Pieces,
 	byAbsorbing: logic.Absorb,

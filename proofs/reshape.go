@@ -90,7 +90,9 @@ func (p *Prover) cut(l logic.Line, k formulae.Term) (first, second logic.Line) {
 	default:
 		l = p.join([]logic.Line{l}, p.bytesOf([]logic.Line{l}, p.c.Size(f)))
 	}
-	return l, p.do(derivation.Step{Rule: derivation.Split, Line: l, Term: k})
+	second = p.do(derivation.Step{Rule: derivation.Split, Line: l, Term: k})
+	p.fileLine(l)
+	return l, second
 }
 
 func (p *Prover) isMultiple(n formulae.Term, k int64) bool {

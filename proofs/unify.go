@@ -16,6 +16,9 @@ type unknowns struct {
 	values       []unknown
 	bindings     []int32 // the unknowns that are known, in the order they became so
 	lower        []lowerBound
+	numbers      map[*formulae.Var]int32 // of values[:numbered], once there are many binders
+	numbered     int
+	given        *formulae.Positions   // likewise, of the judgment's own variables
 	substitution formulae.Substitution // of the known ones
 	doubts       *[]logic.Fact         // if set, gains the facts on which a failure may hang
 }
@@ -31,6 +34,7 @@ type unknown struct {
 	number int32
 	known  bool
 	least  bool // whether lower bounds decided it
+	shared bool // see markShared
 }
 
 // A lowerBound is a type that an unknown of kind T must include.
@@ -50,25 +54,54 @@ func (u *unknowns) undoUnknowns(m unknownsMark) {
 		u.values[number].known = false
 	}
 	u.binders, u.values, u.bindings, u.lower = u.binders[:m.binders], u.values[:m.values], u.bindings[:m.bindings], u.lower[:m.lower]
+	u.numbered = min(u.numbered, m.values)
 }
 
 // declare makes unknowns of a binder's variables, and returns its body. The
 // variables themselves serve, unless they already mean something here.
 func (m *match) declare(f *formulae.Formula) *formulae.Formula {
 	inUse := func(v *formulae.Var) bool { return int(v.Index) < len(f.Vars) && f.Vars[v.Index] == v }
-	if len(f.Vars) > 0 && m.unknown(f.Vars[0]) != nil || slices.ContainsFunc(m.c.Given(), inUse) || slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return !inUse(v) }) {
+	if len(f.Vars) > 0 && m.unknown(f.Vars[0]) != nil || m.bindsGiven(f, inUse) || slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return !inUse(v) }) {
 		f = f.Substitute(nil, nil)
 	}
 	m.binders = append(m.binders, binder{f.Vars, int32(len(m.values))})
 	for _, v := range f.Vars {
 		m.values = append(m.values, unknown{Var: v, number: int32(len(m.values))})
 	}
+	if len(m.binders) > manyBinders {
+		if m.numbers == nil {
+			m.numbers = map[*formulae.Var]int32{}
+		}
+		for ; m.numbered < len(m.values); m.numbered++ {
+			m.numbers[m.values[m.numbered].Var] = int32(m.numbered)
+		}
+	}
 	return f.Body()
+}
+
+// manyBinders is more than are quick to look through.
+const manyBinders = 32
+
+// bindsGiven reports whether a binder has a variable of the judgment's statement.
+func (m *match) bindsGiven(f *formulae.Formula, binds func(*formulae.Var) bool) bool {
+	if len(m.binders) <= manyBinders {
+		return slices.ContainsFunc(m.c.Given(), binds)
+	}
+	if m.given == nil {
+		m.given = new(formulae.PositionsOf(m.c.Given()))
+	}
+	return slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return m.given.Of(v) >= 0 })
 }
 
 // unknown returns what is known of v, or nil if it is no unknown.
 func (u *unknowns) unknown(v *formulae.Var) *unknown {
 	if v == nil || v.Constant {
+		return nil
+	}
+	if len(u.binders) > manyBinders {
+		if i, ok := u.numbers[v]; ok && int(i) < len(u.values) && u.values[i].Var == v {
+			return &u.values[i]
+		}
 		return nil
 	}
 	for i := len(u.binders) - 1; i >= 0; i-- {
