@@ -137,18 +137,10 @@ func (m *match) guessLine(n int32, here fork) bool {
 			return m.take(n, byLine, l)
 		})
 	}
-	switch place := m.resolve(m.nodes[n].place); {
-	case m.haste == nil:
-		return slices.ContainsFunc(m.filter(like), take)
-	case f.IsType():
-		return take(m.find(place, one))
-	case f.Op == formulae.OpChoice && m.shelf(kindOf(f)) == nil:
-		return false
-	case m.isOpen(place) || m.mentionsOpen(f):
-		return m.offer(kindOf(f), take)
-	default:
-		return take(m.glimpseFormula(m.apply(f), place))
+	if m.haste != nil {
+		return m.offerLike(n, take)
 	}
+	return slices.ContainsFunc(m.filter(like), take)
 }
 
 // guessRule tries each introduction rule of a node's connective.
@@ -194,14 +186,11 @@ func (m *match) guessPlace(n int32, here fork) bool {
 		}
 	}
 	var ok bool
-	switch {
-	case !m.isOpen(place):
-		ok = slices.ContainsFunc(m.lengths(n, place), as(size))
-	case m.haste == nil:
-		ok = slices.ContainsFunc(m.starts(n, size), as(place))
-	default:
-		at := func(l logic.Line) bool { return as(place)(m.c.Place(l)) }
-		ok = slices.ContainsFunc(m.starts(n, size), as(place)) || m.offer(m.sortOf(m.apply(f)), at) || m.offer(kindOf(f), at)
+	if m.isOpen(place) {
+		ok = slices.ContainsFunc(m.starts(n, size), as(place)) ||
+			m.haste != nil && m.offerRuns(f, func(l logic.Line) bool { return as(place)(m.c.Place(l)) })
+	} else {
+		ok = slices.ContainsFunc(m.lengths(place), as(size))
 	}
 	if !ok {
 		m.fail(Missing, n)
@@ -285,11 +274,11 @@ func (m *match) starts(n int32, size formulae.Term) (places []formulae.Term) {
 var anyName = formulae.NewVar("any", formulae.KindName)
 
 // lengths returns the sizes of the stretches of free runs from a place on, the longest first.
-func (m *match) lengths(n int32, place formulae.Term) []formulae.Term {
+func (m *match) lengths(place formulae.Term) []formulae.Term {
 	sizes, size := []formulae.Term{zero}, zero
 	var seen []logic.Line
 	for {
-		l := m.find(place.Add(size), m.nodes[n].formula.Term)
+		l := m.find(place.Add(size), someLength)
 		if l == 0 || logic.IsReserve(m.c.Formula(l)) || slices.Contains(seen[max(0, len(seen)-8):], l) {
 			slices.Reverse(sizes)
 			return sizes
@@ -357,7 +346,7 @@ func (m *match) guessFromCode(here fork) bool {
 // guessStatement proves [readable(...)] or [G in F].
 func (m *match) guessStatement(n int32, here fork) bool {
 	f := m.nodes[n].formula
-	for i, known := range m.c.Statements() {
+	for i, known := range m.statements {
 		if known.Formula.Op == f.Op && here.attempt(func() outcome {
 			m.align(f, known.Formula, nil)
 			m.nodes[n].choice = int32(i)
@@ -374,6 +363,21 @@ func (m *match) guessStatement(n int32, here fork) bool {
 	}
 	m.fail(UnknownFact, n)
 	return false
+}
+
+// statements yields the statements of Θ. Of many it starts with the last that was
+// yielded, since goals tend to ask for them in the order in which they were made.
+func (p *Prover) statements(yield func(int, logic.Statement) bool) {
+	all, first := p.c.Statements(), 0
+	if len(all) > manyPending {
+		first = p.index.statement
+	}
+	for step := range all {
+		i := (first + step) % len(all)
+		if p.index.statement = i; !yield(i, all[i]) {
+			return
+		}
+	}
 }
 
 // examine prepares a node that gets a judgment of its own. It matches each side

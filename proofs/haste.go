@@ -5,7 +5,6 @@ import (
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
-	"github.com/talcheck/tal/proofs/derivation"
 )
 
 // A haste is a series of guesses that stand or fall together. Each takes the
@@ -13,10 +12,10 @@ import (
 // what it touches. If the match then fails, it guesses again in the usual way.
 type haste struct {
 	watch
-	waiting [recall + 1][]int32 // by stage, the next to guess last
-	shelves map[key]*shelf
-	regions regions
-	aligned bool // whether code types have had their say
+	waiting      [recall + 1][]int32 // by stage, the next to guess last
+	runs, others shelves
+	regions      regions
+	aligned      bool // whether code types have had their say
 }
 
 // manyLines is more than are quick to look through for each guess.
@@ -46,7 +45,7 @@ func (m *match) hurry(here fork) bool {
 // rush guesses until it is stuck, and reports whether it got anywhere. All
 // nodes that still wait are then on the agenda.
 func (m *match) rush(pending []int32) (advanced bool) {
-	h, queued := &haste{watch: watch{}, shelves: map[key]*shelf{}}, len(m.agenda)
+	h, queued := &haste{watch: watch{}}, len(m.agenda)
 	m.haste = h
 	defer func() { m.haste = nil }()
 	if !m.loose {
@@ -117,6 +116,26 @@ func (m *match) shareInHaste(n int32, here fork) bool {
 	return here.attempt(func() outcome { return m.give(n, lines, false) })
 }
 
+// partedInHaste reports whether a fact says that two places differ, and a run
+// starts at each. It is [Prover.holds] without a look at all the other lines.
+func (m *match) partedInHaste(f logic.Fact) bool {
+	if m.haste == nil || f.Op != formulae.OpNotEqual || !f.A.IsPlace() || !f.B.IsPlace() || f.A.Head() == f.B.Head() {
+		return false
+	}
+	runAt := func(place formulae.Term) logic.Line {
+		return m.lookup(place.Head(), func(l logic.Line) bool {
+			start, _, solid := m.c.Bounds(l)
+			return solid && start.Equal(place)
+		}, func() [4]key { return [4]key{keyOf(formulae.OpAny, place)} })
+	}
+	a, b := runAt(f.A), runAt(f.B)
+	if a == 0 || b == 0 {
+		return false
+	}
+	m.separate(a, b)
+	return m.c.Entails(f)
+}
+
 // refile makes the index exact, and reports whether this is the first time in the match.
 func (m *match) refile() bool {
 	if m.refiled {
@@ -124,66 +143,4 @@ func (m *match) refile() bool {
 	}
 	m.refiled, m.index.filed = true, 0
 	return true
-}
-
-// A shelf holds lines that guesses of one kind may take, in the order to try them.
-type shelf struct{ lines []logic.Line }
-
-// offer reports whether take accepts one of the free lines on a shelf. Those that
-// it refuses go to the back, so that the next guess starts where this one ended.
-func (m *match) offer(k key, take func(logic.Line) bool) bool {
-	s := m.shelf(k)
-	if s == nil {
-		return false
-	}
-	for range len(s.lines) {
-		m.c.Spend(1)
-		l := s.lines[0]
-		if m.c.Has(l) && m.free(l) {
-			if take(l) {
-				return true
-			}
-			s.lines = append(s.lines, l)
-		}
-		s.lines = s.lines[1:]
-	}
-	return false
-}
-
-// shelf returns the lines that have a key from kindOf or from sortOf.
-func (m *match) shelf(k key) *shelf {
-	h := m.haste
-	if len(h.shelves) == 0 {
-		h.shelves[key{}] = &shelf{}
-		for _, l := range m.filter(func(l logic.Line) bool {
-			return !derivation.IsRegister(m.c.Place(l)) && !logic.IsReserve(m.c.Formula(l))
-		}) {
-			f := m.c.Formula(l)
-			for _, k := range [...]key{kindOf(f), m.sortOf(f)} {
-				if h.shelves[k] == nil {
-					h.shelves[k] = &shelf{}
-				}
-				h.shelves[k].lines = append(h.shelves[k].lines, l)
-			}
-		}
-	}
-	return h.shelves[k]
-}
-
-// kindOf is the same for all runs, and for other formulae of one connective or definition.
-func kindOf(f *formulae.Formula) key {
-	switch {
-	case logic.IsRun(f):
-		return key{op: formulae.OpJunk}
-	case f.Def != nil:
-		return key{op: f.Op, offset: int64(f.Def.Pos)}
-	}
-	return key{op: f.Op}
-}
-
-// sortOf is the same for formulae that are written alike.
-func (p *Prover) sortOf(f *formulae.Formula) key {
-	d := digest{c: p.c}
-	d.formula(f)
-	return key{op: formulae.OpAny, offset: d.sum}
 }

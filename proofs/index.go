@@ -10,10 +10,11 @@ import (
 // An index remembers where lines were last found. It is only a cache: every
 // entry is checked before use, so rules and backtracking need not maintain it.
 type index struct {
-	reserve logic.Line
-	filed   logic.Line // the lines before this one have been filed, as they were then
-	lines   map[key]logic.Line
-	longest int64 // the size of the longest run that is filed by an offset within it
+	reserve   logic.Line
+	statement int        // see [Prover.statements]
+	filed     logic.Line // the lines before this one have been filed, as they were then
+	lines     map[key]logic.Line
+	longest   int64 // the size of the longest run that is filed by an offset within it
 }
 
 // A key stands for a place, for the runs of one base, or for a formula that is no run.
@@ -37,8 +38,8 @@ func keyOf(op formulae.Op, place formulae.Term) key {
 	return k
 }
 
-// keyOfLine files a run of a known size under a place that it covers, and
-// another finite run under OpJunk.
+// keyOfLine returns a place that a run of a known size covers, and for another
+// finite run its base under OpJunk.
 func (p *Prover) keyOfLine(l logic.Line) key {
 	f, place := p.c.Formula(l), p.c.Place(l)
 	switch {
@@ -218,5 +219,8 @@ func (p *Prover) file() {
 func (p *Prover) fileLine(l logic.Line) {
 	if p.index.lines != nil && p.c.Has(l) {
 		p.index.lines[p.keyOfLine(l)] = l
+		if p.isCounted(l) {
+			p.index.lines[keyOf(formulae.OpJunk, p.c.Place(l))] = l
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package proofs
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -16,6 +17,7 @@ import (
 type recursion struct {
 	*induction.Prover
 	splits, forwards, stated int // how many are under way
+	library                  *induction.Library
 	lemmas                   map[*match]allowance
 }
 
@@ -44,13 +46,15 @@ func (p *Prover) inductive() *recursion {
 	}
 	r := &p.recursion
 	if r.Prover == nil {
-		r.Prover, r.lemmas = induction.New(p.c, host{p}), map[*match]allowance{}
+		r.Prover, r.lemmas = induction.New(p.c, host{p}, cmp.Or(r.library, new(induction.Library))), map[*match]allowance{}
 	}
-	for len(r.Stated) < len(p.Theorems) {
-		r.State(p.Theorems[len(r.Stated)])
-	}
+	r.Stated.Update(p.Theorems)
 	return r
 }
+
+// Share has a new prover keep its Theorems in a library, which spares that work
+// to the next prover whose Theorems start with the same.
+func (p *Prover) Share(library *induction.Library) { p.recursion.library = library }
 
 // ProveByInduction is Prove for a judgment that is built of cells, facts and
 // recursive definitions. It goes straight to the search that Prove ends with.
@@ -99,8 +103,8 @@ func (m *match) guessLemma(n int32, here fork) bool {
 	}
 	r.stated++
 	defer func() { r.stated-- }()
-	return slices.ContainsFunc(r.Stated, func(lemma *induction.Lemma) bool {
-		return lemma.Concludes(call.Def, at) && m.byLemma(n, lemma, nil, func(choose func() outcome) bool {
+	return slices.ContainsFunc(r.Stated.Clauses(call.Def, at), func(lemma *induction.Lemma) bool {
+		return m.byLemma(n, lemma, nil, func(choose func() outcome) bool {
 			r.stated--
 			defer func() { r.stated++ }()
 			return here.attempt(choose)
@@ -268,10 +272,10 @@ func (p *Prover) citeFor(again func() bool) bool {
 	r.forwards++
 	defer func() { r.forwards-- }()
 	lines := slices.Clone(p.c.Lines())
-	for i, lemma := range r.Stated {
+	for _, lemma := range r.Stated.Forward {
 		tries := 0
-		if lemma.Head == nil && p.try(func() bool {
-			return p.modusPonens(p.do(derivation.Step{Rule: derivation.Cite, N: i}), func() bool {
+		if p.try(func() bool {
+			return p.modusPonens(p.do(derivation.Step{Rule: derivation.Cite, N: lemma.Number}), func() bool {
 				if tries == maxTries || !slices.ContainsFunc(lines, func(l logic.Line) bool { return !p.c.Has(l) }) {
 					return false
 				}

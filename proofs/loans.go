@@ -155,13 +155,13 @@ func (m *match) gatherLoans(loans []int32, kept []logic.Line, then func(kept []l
 			return false
 		}
 		tried = true
-		return m.gatherLoans(loans[1:], slices.Concat(kept, lines), then)
+		return m.gatherLoans(loans[1:], slices.Compact(slices.Concat(kept, lines)), then)
 	}
 	keep := func(l logic.Line, choose func() outcome) bool {
 		return l != 0 && m.attempt(nil, func() bool { return next(l) }, choose)
 	}
 	whole := func() outcome { return done }
-	for i, known := range m.c.Statements() {
+	for i, known := range m.statements {
 		if keep(m.lender(i), func() outcome {
 			m.align(loan, known.Formula.Parts[0], nil)
 			return verdict(m.apply(loan).EqualBy(known.Formula.Parts[0], m.c.Same))

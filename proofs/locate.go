@@ -22,9 +22,19 @@ func (p *Prover) find(place, size formulae.Term) logic.Line {
 	if l, f := p.startingAt(place); l != 0 && isSolid(f) {
 		return l
 	}
-	l := p.lookup(place.Head(), func(l logic.Line) bool { return p.plainlyCovers(l, place) }, func() [4]key {
+	wanted := func(l logic.Line) bool { return p.plainlyCovers(l, place) }
+	keys := func() [4]key {
 		return [4]key{keyOf(formulae.OpAny, place), keyOf(formulae.OpJunk, place), keyOf(formulae.OpBelow, place), keyOf(formulae.OpAbove, place)}
-	})
+	}
+	if len(p.c.Lines()) > manyLines { // arithmetic on one array costs less than a look at them all
+		if l := p.glimpse(place.Head(), wanted, keys); l != 0 {
+			return l
+		}
+		if l := p.filedArray(place); l != 0 && (size.Base != nil && p.c.Place(l).Equal(place) || size.Base == nil && size.Offset > 0 && p.covers(l, place, size)) {
+			return l
+		}
+	}
+	l := p.lookup(place.Head(), wanted, keys)
 	if l == 0 && place.Head().Register == 0 {
 		return p.findByArithmetic(place, size)
 	}
@@ -80,7 +90,7 @@ func (p *Prover) findByArithmetic(place, size formulae.Term) logic.Line {
 		func(l logic.Line) bool {
 			return size.Base != nil && p.c.Place(l).Equal(place) && !logic.IsReserve(p.c.Formula(l))
 		},
-		func(l logic.Line) bool { return p.covers(l, place, size) },
+		func(l logic.Line) bool { return size != someLength && p.covers(l, place, size) },
 		func(l logic.Line) bool { return size != one && p.covers(l, place, one) },
 		func(l logic.Line) bool {
 			return size.Base != nil && !logic.IsReserve(p.c.Formula(l)) && p.c.Same(p.c.Place(l), place)
@@ -103,17 +113,27 @@ func (p *Prover) covers(l logic.Line, place, size formulae.Term) bool {
 
 // near returns the free runs that lie along the same name as a place.
 func (p *Prover) near(place formulae.Term) []logic.Line {
-	along := func(l logic.Line) bool {
-		start := p.c.Place(l)
-		return start.Head() == place.Head() && logic.IsRun(p.c.Formula(l)) && start.Parent().Equal(place.Parent())
-	}
 	if !p.hasty() || len(p.c.Lines()) <= shortScan {
-		return p.filter(along)
+		return p.filter(func(l logic.Line) bool { return p.isNear(l, place) })
 	}
-	if l := p.index.lines[keyOf(formulae.OpJunk, place)]; p.c.Has(l) && p.free(l) && along(l) {
+	if l := p.filedArray(place); l != 0 {
 		return []logic.Line{l}
 	}
 	return nil
+}
+
+func (p *Prover) isNear(l logic.Line, place formulae.Term) bool {
+	start := p.c.Place(l)
+	return start.Head() == place.Head() && logic.IsRun(p.c.Formula(l)) && start.Parent().Equal(place.Parent())
+}
+
+// filedArray returns the free array or junk that was last filed along the same name as a place, or 0.
+func (p *Prover) filedArray(place formulae.Term) logic.Line {
+	p.file()
+	if l := p.index.lines[keyOf(formulae.OpJunk, place)]; p.c.Has(l) && p.free(l) && p.isCounted(l) && p.isNear(l, place) {
+		return l
+	}
+	return 0
 }
 
 // filter returns the free lines that wanted accepts, the oldest first.

@@ -335,7 +335,7 @@ func (m *match) advanceFact(n int32) outcome {
 	result := done
 	switch openA, openB := m.isOpen(fact.A), m.isOpen(fact.B); {
 	case !openA && !openB:
-		if !m.holds(fact) {
+		if !m.partedInHaste(fact) && !m.holds(fact) {
 			result = failed
 		}
 	case fact.Op != formulae.OpEqual:

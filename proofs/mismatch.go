@@ -68,7 +68,7 @@ func (m *match) fail(kind MismatchKind, n int32, have ...logic.Line) outcome {
 	}
 	why := &Mismatch{Kind: kind, Place: formulae.Root, progress: m.progress}
 	if n >= 0 {
-		why.Need, why.Place = m.nodes[n].formula.Apply(m.substitution), m.resolve(m.nodes[n].place)
+		why.Need, why.Place = m.payToCopy(m.nodes[n].formula).Apply(m.substitution), m.resolve(m.nodes[n].place)
 	}
 	for _, l := range have[:min(len(have), maxShown)] {
 		why.Have = append(why.Have, logic.Statement{Formula: m.c.Formula(l), Place: m.c.Place(l)})

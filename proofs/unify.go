@@ -62,7 +62,7 @@ func (u *unknowns) undoUnknowns(m unknownsMark) {
 func (m *match) declare(f *formulae.Formula) *formulae.Formula {
 	inUse := func(v *formulae.Var) bool { return int(v.Index) < len(f.Vars) && f.Vars[v.Index] == v }
 	if len(f.Vars) > 0 && m.unknown(f.Vars[0]) != nil || m.bindsGiven(f, inUse) || slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return !inUse(v) }) {
-		f = f.Substitute(nil, nil)
+		f = m.payToCopy(f).Substitute(nil, nil)
 	}
 	m.binders = append(m.binders, binder{f.Vars, int32(len(m.values))})
 	for _, v := range f.Vars {
@@ -138,7 +138,15 @@ func (u *unknowns) isOpen(t formulae.Term) bool {
 	return t.Mentions(u.isOpenVar)
 }
 
-func (u *unknowns) mentionsOpen(f *formulae.Formula) bool { return f.Mentions(u.isOpenVar) }
+func (m *match) mentionsOpen(f *formulae.Formula) bool {
+	seen := 0
+	open := f.Mentions(func(v *formulae.Var) bool {
+		seen++
+		return m.isOpenVar(v)
+	})
+	m.c.Spend(seen / 8)
+	return open
+}
 
 // resolve returns a term with all that is known of its variables.
 func (m *match) resolve(t formulae.Term) formulae.Term {
@@ -152,7 +160,17 @@ func (m *match) apply(f *formulae.Formula) *formulae.Formula {
 	if len(m.bindings) == 0 || f.Term.Base == nil && f.Parts == nil {
 		return f
 	}
-	return m.arena.Apply(f, m.substitution)
+	return m.arena.Apply(m.payToCopy(f), m.substitution)
+}
+
+// payToCopy spends a step on each part within a formula, and returns it.
+func (p *Prover) payToCopy(f *formulae.Formula) *formulae.Formula {
+	for _, part := range f.Parts {
+		if p.c.Spend(1); part.Parts != nil {
+			p.payToCopy(part)
+		}
+	}
+	return f
 }
 
 // unify solves pattern == term, both resolved. It waits while the pattern has

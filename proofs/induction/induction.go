@@ -32,7 +32,7 @@ type Host interface {
 // A Prover searches in one context, and remembers the lemmas that it has tried.
 type Prover struct {
 	// Stated are the lemmas that the user has given.
-	Stated []*Lemma
+	Stated *Library
 
 	c           *logic.Context
 	host        Host
@@ -43,9 +43,9 @@ type Prover struct {
 }
 
 // New returns a prover for a context.
-func New(c *logic.Context, host Host) *Prover {
+func New(c *logic.Context, host Host, stated *Library) *Prover {
 	return &Prover{
-		c: c, host: host,
+		Stated: stated, c: c, host: host,
 		conjectures: map[pairing][]*Lemma{}, exclusions: map[exclusion][]*Lemma{}, roots: map[*formulae.Def][]int{},
 	}
 }

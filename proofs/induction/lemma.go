@@ -16,8 +16,10 @@ type Lemma struct {
 	Head  *formulae.Formula   // a call
 	Place formulae.Term       // that Head is seen from
 	Kept  int
+	// Number is the theorem that rule Cite knows a stated lemma as.
+	Number int
 
-	cite   func() logic.Line // nil until it is proved
+	cite   func() logic.Line // of one that is not stated, nil until it is proved
 	room   int               // the most nesting that a search for its proof has had left
 	stated bool
 
@@ -61,18 +63,13 @@ func (l *Lemma) claim() *formulae.Formula {
 	return formulae.Forall(l.Vars, formulae.Wand(l.Left, l.Right))
 }
 
-// State adds a theorem to Stated. Rule Cite knows it by its position there.
-func (p *Prover) State(theorem *logic.Theorem) {
-	lemma, step := newLemma(theorem.Sequent()), derivation.Step{Rule: derivation.Cite, N: len(p.Stated)}
-	lemma.stated, lemma.cite = true, func() logic.Line { return p.host.Do(step, nil) }
-	p.Stated = append(p.Stated, lemma)
-}
-
-// Concludes reports whether a lemma is a clause for a definition, seen from the
+// concludes reports whether a lemma is a clause for a definition, seen from the
 // root or not as a place is.
-func (l *Lemma) Concludes(def *formulae.Def, at formulae.Term) bool {
+func (l *Lemma) concludes(def *formulae.Def, at formulae.Term) bool {
 	return l.Head != nil && l.Head.Def == def && l.Place.IsRoot() == at.IsRoot()
 }
+
+func (l *Lemma) isProved() bool { return l.stated || l.cite != nil }
 
 // The limits of the search for one lemma: its steps, and the lemmas that wait for it.
 const lemmaSteps, maxNesting = 300_000, 3
@@ -83,14 +80,14 @@ func (p *Prover) Holds(lemma *Lemma) bool { return p.establish(lemma, lemmaSteps
 
 // mayHold reports whether Holds is true, or has yet to search.
 func (p *Prover) mayHold(lemma *Lemma) bool {
-	return lemma.cite != nil || lemma.room < maxNesting-p.nesting
+	return lemma.isProved() || lemma.room < maxNesting-p.nesting
 }
 
 // establish is Holds with a budget, and a way to prove each case of the
 // induction on the lemma's first call.
 func (p *Prover) establish(lemma *Lemma, steps int, prove func(*search) bool) bool {
-	if !p.mayHold(lemma) || lemma.cite != nil {
-		return lemma.cite != nil
+	if !p.mayHold(lemma) || lemma.isProved() {
+		return lemma.isProved()
 	}
 	lemma.room = maxNesting - p.nesting
 	p.nesting++
@@ -111,7 +108,12 @@ func (p *Prover) establish(lemma *Lemma, steps int, prove func(*search) bool) bo
 // Apply uses a lemma that holds, with a plan for its left side. It returns the
 // line for its Head, if it has one, and those for the cells that it keeps.
 func (p *Prover) Apply(lemma *Lemma, args []formulae.Arg, plan logic.Plan, prove func()) (head logic.Line, kept []logic.Line) {
-	l := lemma.cite()
+	var l logic.Line
+	if lemma.stated {
+		l = p.host.Do(derivation.Step{Rule: derivation.Cite, N: lemma.Number}, nil)
+	} else {
+		l = lemma.cite()
+	}
 	if len(args) > 0 {
 		p.host.Do(derivation.Step{Rule: derivation.Specialize, Line: l, Witnesses: args}, nil)
 	}

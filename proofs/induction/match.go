@@ -314,7 +314,7 @@ func (m *match) byLemmas(g *goal, rest []*goal) bool {
 			}
 		}
 	}
-	return g.stated < maxStated && slices.ContainsFunc(m.Stated, func(lemma *Lemma) bool { return m.byLemma(g, lemma, nil, rest) })
+	return g.stated < maxStated && slices.ContainsFunc(m.Stated.Clauses(g.f.Def, g.at), func(lemma *Lemma) bool { return m.byLemma(g, lemma, nil, rest) })
 }
 
 // maxStated is how deep stated lemmas may nest.
@@ -323,7 +323,7 @@ const maxStated = 2
 // byLemma derives a call from what a lemma asks for. If first is set, it is the
 // hypothesis for the first of that.
 func (m *match) byLemma(g *goal, lemma *Lemma, first *hypothesis, rest []*goal) bool {
-	return lemma.Concludes(g.f.Def, g.at) && m.attempt(func() bool {
+	return lemma.concludes(g.f.Def, g.at) && m.attempt(func() bool {
 		args := m.declare(lemma.Vars)
 		if head := placed(lemma.Head, lemma.Place); !m.align(head.Substitute(lemma.Vars, args), placed(g.f, g.at), false) {
 			return false

@@ -93,9 +93,8 @@ func (s *search) forwardAny(prove func() bool) bool {
 	}
 	s.forwards++
 	defer func() { s.forwards-- }()
-	return slices.ContainsFunc(slices.Concat([]*Lemma{s.hypothesis}, s.Stated), func(lemma *Lemma) bool {
-		return lemma != nil && (lemma.Head == nil || !lemma.stated) && s.forward(lemma, nil, prove)
-	})
+	return s.hypothesis != nil && s.forward(s.hypothesis, nil, prove) ||
+		slices.ContainsFunc(s.Stated.Forward, func(lemma *Lemma) bool { return s.forward(lemma, nil, prove) })
 }
 
 // forward replaces some lines by what a lemma makes of them, and goes on. It
