@@ -118,7 +118,7 @@ func (p *Prover) withMatch(f *formulae.Formula, at formulae.Term, hint *machine.
 	m.hint, m.loose, m.finish, m.epoch, m.progress = hint, loose, finish, m.epoch+1, 0
 	m.nodes, m.lines, m.agenda, m.taken = append(m.nodes[:0], node{formula: f, place: at, parent: -1}), m.lines[:0], append(m.agenda[:0], 0), m.taken[:0]
 	m.undoUnknowns(unknownsMark{})
-	m.triedNamesakes, m.patient, m.refiled, m.numbers, m.given = false, false, false, nil, nil
+	m.triedNamesakes, m.patient, m.refiled, m.firstOf, m.given = false, false, false, nil, nil
 	return p.try(func() bool {
 		p.depth, p.current = p.depth+1, m
 		ok := m.solve(m.agenda, m.end)

@@ -12,20 +12,15 @@ import (
 // They never occur in the hypotheses, so matching goes one way: from a pattern,
 // which may mention them, to a term or formula that does not.
 type unknowns struct {
-	binders      []binder
+	firsts       []int32 // where the values of each binder start
 	values       []unknown
 	bindings     []int32 // the unknowns that are known, in the order they became so
 	lower        []lowerBound
-	numbers      map[*formulae.Var]int32 // of values[:numbered], once there are many binders
-	numbered     int
-	given        *formulae.Positions   // likewise, of the judgment's own variables
+	firstOf      map[*formulae.Var][]int32 // once those are many, the only one to try for each of values[:filed]
+	filed        int
+	given        *formulae.Positions   // the judgment's own variables, likewise
 	substitution formulae.Substitution // of the known ones
 	doubts       *[]logic.Fact         // if set, gains the facts on which a failure may hang
-}
-
-type binder struct {
-	vars  []*formulae.Var
-	first int32
 }
 
 type unknown struct {
@@ -46,15 +41,15 @@ type lowerBound struct {
 type unknownsMark struct{ binders, values, bindings, lower int }
 
 func (u *unknowns) markUnknowns() unknownsMark {
-	return unknownsMark{len(u.binders), len(u.values), len(u.bindings), len(u.lower)}
+	return unknownsMark{len(u.firsts), len(u.values), len(u.bindings), len(u.lower)}
 }
 
 func (u *unknowns) undoUnknowns(m unknownsMark) {
 	for _, number := range u.bindings[m.bindings:] {
 		u.values[number].known = false
 	}
-	u.binders, u.values, u.bindings, u.lower = u.binders[:m.binders], u.values[:m.values], u.bindings[:m.bindings], u.lower[:m.lower]
-	u.numbered = min(u.numbered, m.values)
+	u.firsts, u.values, u.bindings, u.lower = u.firsts[:m.binders], u.values[:m.values], u.bindings[:m.bindings], u.lower[:m.lower]
+	u.filed = min(u.filed, m.values)
 }
 
 // declare makes unknowns of a binder's variables, and returns its body. The
@@ -64,17 +59,16 @@ func (m *match) declare(f *formulae.Formula) *formulae.Formula {
 	if len(f.Vars) > 0 && m.unknown(f.Vars[0]) != nil || m.bindsGiven(f, inUse) || slices.ContainsFunc(f.Vars, func(v *formulae.Var) bool { return !inUse(v) }) {
 		f = m.payToCopy(f).Substitute(nil, nil)
 	}
-	m.binders = append(m.binders, binder{f.Vars, int32(len(m.values))})
+	m.firsts = append(m.firsts, int32(len(m.values)))
 	for _, v := range f.Vars {
 		m.values = append(m.values, unknown{Var: v, number: int32(len(m.values))})
 	}
-	if len(m.binders) > manyBinders {
-		if m.numbers == nil {
-			m.numbers = map[*formulae.Var]int32{}
+	for ; len(m.firsts) > manyBinders && m.filed < len(m.values); m.filed++ {
+		if m.firstOf == nil {
+			m.firstOf = map[*formulae.Var][]int32{}
 		}
-		for ; m.numbered < len(m.values); m.numbered++ {
-			m.numbers[m.values[m.numbered].Var] = int32(m.numbered)
-		}
+		u := &m.values[m.filed]
+		m.firstOf[u.Var] = []int32{u.number - u.Index}
 	}
 	return f.Body()
 }
@@ -84,7 +78,7 @@ const manyBinders = 32
 
 // bindsGiven reports whether a binder has a variable of the judgment's statement.
 func (m *match) bindsGiven(f *formulae.Formula, binds func(*formulae.Var) bool) bool {
-	if len(m.binders) <= manyBinders {
+	if len(m.firsts) <= manyBinders {
 		return slices.ContainsFunc(m.c.Given(), binds)
 	}
 	if m.given == nil {
@@ -98,15 +92,13 @@ func (u *unknowns) unknown(v *formulae.Var) *unknown {
 	if v == nil || v.Constant {
 		return nil
 	}
-	if len(u.binders) > manyBinders {
-		if i, ok := u.numbers[v]; ok && int(i) < len(u.values) && u.values[i].Var == v {
-			return &u.values[i]
-		}
-		return nil
+	firsts := u.firsts
+	if len(firsts) > manyBinders {
+		firsts = u.firstOf[v]
 	}
-	for i := len(u.binders) - 1; i >= 0; i-- {
-		if b := &u.binders[i]; int(v.Index) < len(b.vars) && b.vars[v.Index] == v {
-			return &u.values[b.first+v.Index]
+	for _, first := range firsts {
+		if i := int(first + v.Index); i < len(u.values) && u.values[i].Var == v {
+			return &u.values[i]
 		}
 	}
 	return nil
