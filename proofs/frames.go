@@ -50,7 +50,7 @@ func (m *match) share(here fork) bool {
 		return true
 	}
 	last := rivals == 0 && !m.loose
-	if op == formulae.OpTop && best != 0 && (!m.loose || m.onTrial(n)) {
+	if op == formulae.OpTop && best != 0 && (!m.loose || !m.nodes[n].inGoal) {
 		return false
 	}
 	all := m.filter(func(logic.Line) bool { return true })
@@ -92,14 +92,6 @@ func (m *match) strayFrom(n int32) func(logic.Line) bool {
 
 func (m *match) isWithin(l logic.Line, place formulae.Term) bool {
 	return slices.ContainsFunc(logic.Prefixes(m.c.Place(l)), place.Equal) || m.c.Under(l, place)
-}
-
-// onTrial reports whether a node is part of a side that examine is trying out.
-func (m *match) onTrial(n int32) bool {
-	for m.nodes[n].parent >= 0 {
-		n = m.nodes[n].parent
-	}
-	return n != 0
 }
 
 // maxSubset is the most lines whose every subset is tried.

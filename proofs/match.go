@@ -54,6 +54,7 @@ type node struct {
 	folds           int32 // how many recursive calls it lies within
 	way             way
 	examined        bool // whether it has been through examine
+	inGoal          bool // whether it is a part of the goal itself, and not on trial
 	sequenced       bool // whether it lies within a "::"
 }
 
@@ -116,7 +117,7 @@ func (p *Prover) withMatch(f *formulae.Formula, at formulae.Term, hint *machine.
 	}
 	m, outer := p.matches[p.depth], p.current
 	m.hint, m.loose, m.finish, m.epoch, m.progress = hint, loose, finish, m.epoch+1, 0
-	m.nodes, m.lines, m.agenda, m.taken = append(m.nodes[:0], node{formula: f, place: at, parent: -1}), m.lines[:0], append(m.agenda[:0], 0), m.taken[:0]
+	m.nodes, m.lines, m.agenda, m.taken = append(m.nodes[:0], node{formula: f, place: at, parent: -1, inGoal: true}), m.lines[:0], append(m.agenda[:0], 0), m.taken[:0]
 	m.undoUnknowns(unknownsMark{})
 	m.triedNamesakes, m.patient, m.refiled, m.firstOf, m.given = false, false, false, nil, nil
 	return p.try(func() bool {
@@ -231,12 +232,12 @@ func (m *match) divide(n int32, how way, parts ...*formulae.Formula) outcome {
 	parent := &m.nodes[n]
 	parent.way, parent.child, parent.children, parent.from, parent.to = how, int32(len(m.nodes)), int32(len(parts)), 0, 0
 	m.c.Spend(len(parts))
-	child := node{place: parent.place, parent: n, folds: parent.folds, sequenced: parent.sequenced || parent.formula.Op == formulae.OpAdjacent}
+	child := node{place: parent.place, parent: n, folds: parent.folds, inGoal: parent.inGoal, sequenced: parent.sequenced || parent.formula.Op == formulae.OpAdjacent}
 	if how == byFolding && parent.formula.Def.Recursive {
 		child.folds++
 	}
 	for _, child.formula = range parts {
-		m.nodes = append(m.nodes, child)
+		m.nodes = append(logic.Roomy(m.nodes), child)
 	}
 	return done
 }

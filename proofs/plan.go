@@ -34,7 +34,7 @@ func (m *match) submitInStages(last *derivation.Step) (l logic.Line) {
 	if !m.try(func() bool {
 		for n := int32(len(m.nodes)) - 1; n > 0; n-- {
 			node := m.nodes[n]
-			if heights[n] > maxHeight && node.way == byFolding && !node.sequenced && !m.onTrial(n) {
+			if heights[n] > maxHeight && node.way == byFolding && !node.sequenced && node.inGoal {
 				l = m.submit(n, &derivation.Step{Rule: derivation.Introduce, Formula: m.apply(node.formula), Term: m.resolve(node.place)})
 				if m.folded[n], heights[n] = l, 0; l < 0 {
 					return false

@@ -61,7 +61,7 @@ func (m *match) declare(f *formulae.Formula) *formulae.Formula {
 	}
 	m.firsts = append(m.firsts, int32(len(m.values)))
 	for _, v := range f.Vars {
-		m.values = append(m.values, unknown{Var: v, number: int32(len(m.values))})
+		m.values = append(logic.Roomy(m.values), unknown{Var: v, number: int32(len(m.values))})
 	}
 	for ; len(m.firsts) > manyBinders && m.filed < len(m.values); m.filed++ {
 		if m.firstOf == nil {
