@@ -113,7 +113,8 @@ func (m *match) foldArms(n int32, here fork) bool {
 	call := m.nodes[n].formula
 	body := m.c.Body(call)
 	arms := []*formulae.Formula{body}
-	if body.Op == formulae.OpChoice && !body.IsType() && (m.haste != nil || m.withOp(formulae.OpChoice) == nil) {
+	isChoice := func(l logic.Line) bool { return m.c.Formula(l).Op == formulae.OpChoice }
+	if body.Op == formulae.OpChoice && !body.IsType() && (m.haste != nil || len(m.filterAtoms(isChoice)) == 0) {
 		arms = body.Parts
 	}
 	for i, arm := range arms {
@@ -136,14 +137,14 @@ func (m *match) foldArms(n int32, here fork) bool {
 }
 
 // isBesideThePoint reports whether a mismatch within a call's body would mislead:
-// it only picks an arm, it is at a place that nothing names, or the call is a
-// region and there is one whole.
+// it only picks an arm, it is at an integer or at a place that nothing names, or
+// the call is a region and there is one whole.
 func (m *match) isBesideThePoint(why *Mismatch, call *formulae.Formula) bool {
 	if why.Kind == UnknownFact && why.Need.Op == formulae.OpEqual {
 		return why.Need.Parts[0].Term.Head() != nil || why.Need.Parts[1].Term.Head() != nil
 	}
 	if why.Kind == Missing && call.Def.Recursive && logic.IsRun(why.Need) {
-		return !m.inScope(formulae.Arg{Term: why.Place})
+		return why.Place.Head() == nil || !m.inScope(formulae.Arg{Term: why.Place})
 	}
 	return why.Kind == Missing && why.Need.Op == formulae.OpLive && len(m.filter(func(l logic.Line) bool { return m.c.Formula(l).Def == call.Def })) > 0
 }

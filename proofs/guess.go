@@ -61,6 +61,9 @@ func (m *match) guess(pending []int32, then func() bool) bool {
 	if (len(pending) > manyPending || len(m.c.Lines()) > manyLines && first <= pickPlace) && !m.patient && m.doubts == nil && m.hurry(here) {
 		return true
 	}
+	if len(m.c.Lines()) > manyLines && m.atoms.end == 0 {
+		return m.withAtoms(func() bool { return m.guessAt(first, n, here) })
+	}
 	return m.guessAt(first, n, here)
 }
 
@@ -140,7 +143,10 @@ func (m *match) guessLine(n int32, here fork) bool {
 	if m.haste != nil {
 		return m.offerLike(n, take)
 	}
-	return slices.ContainsFunc(m.filter(like), take)
+	if f.IsType() {
+		return slices.ContainsFunc(m.filter(like), take)
+	}
+	return slices.ContainsFunc(m.filterAtoms(like), take)
 }
 
 // guessRule tries each introduction rule of a node's connective.

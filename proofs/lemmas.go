@@ -89,7 +89,7 @@ func (h host) Induct(claim *formulae.Formula, prove func()) (cite func() logic.L
 // guessLemma proves a call by a lemma that concludes it.
 func (m *match) guessLemma(n int32, here fork) bool {
 	r, call, at := m.inductive(), m.resolveCall(m.nodes[n].formula), m.resolve(m.nodes[n].place)
-	for _, l := range m.filter(func(l logic.Line) bool { return induction.IsInductive(m.c.Formula(l)) && m.c.Place(l).Equal(at) }) {
+	for _, l := range m.filterAtoms(func(l logic.Line) bool { return induction.IsInductive(m.c.Formula(l)) && m.c.Place(l).Equal(at) }) {
 		if have := m.c.Formula(l); r.Related(have, call, m.isOpenVar) {
 			for _, lemma := range r.Conjectures(have, call, at) {
 				if m.byLemma(n, lemma, have, here.attempt) {

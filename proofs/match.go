@@ -22,6 +22,7 @@ type match struct {
 	triedNamesakes bool
 	haste          *haste // if one is under way
 	patient        bool   // whether haste has led nowhere
+	atoms          atoms
 	refiled        bool
 
 	nodes    []node

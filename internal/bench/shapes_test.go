@@ -54,7 +54,6 @@ func TestLargeJumpsAreCertified(t *testing.T) {
 
 func TestLargeJumpsWithAFaultAreRejected(t *testing.T) {
 	for _, c := range []struct{ name, right, wrong string }{
-		{"objects-folded", "immed1 150\n", "selectStack 1\n"},
 		{"objects-folded", "immed1 nil\n", "immed1 1\n"},
 		{"stack-x86-list", "n+300", "n+301"},
 		{"annotation-buffers", "[rdi+12024], rax", "[rdi+12024], rdi"},
@@ -64,6 +63,19 @@ func TestLargeJumpsWithAFaultAreRejected(t *testing.T) {
 		faults, _ := read(t, strings.Replace(tal, c.right, c.wrong, 1)).Check(t.Context(), talcheck.Options{Budget: 100_000_000})
 		if diag.Status(faults) != diag.Rejected {
 			t.Errorf("%s with %q: got %v", c.name, c.wrong, faults)
+		}
+	}
+}
+
+func TestAFaultBesideALongFoldIsNamed(t *testing.T) {
+	for _, c := range []struct{ right, wrong, want string }{
+		{"immed1 5\n", "selectStack 1\n", "[int], but"},
+		{" * region(r) *", " *", "does not take region("},
+	} {
+		tal := strings.Replace(member(t, "objects-folded", 4000), c.right, c.wrong, 1)
+		faults, _ := read(t, tal).Check(t.Context(), talcheck.Options{})
+		if len(faults) != 1 || !strings.Contains(faults[0].Message, c.want) {
+			t.Errorf("with %q: got %v", c.wrong, faults)
 		}
 	}
 }
