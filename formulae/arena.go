@@ -6,10 +6,14 @@ type Arena struct {
 	vars     pool[Var]
 	formulae pool[Formula]
 	parts    pool[*Formula]
+	bases    pool[Base]
+	sums     pool[Monomial]
 }
 
 // Recycle lets the arena overwrite all that it has made.
-func (a *Arena) Recycle() { a.vars.used, a.formulae.used, a.parts.used = 0, 0, 0 }
+func (a *Arena) Recycle() {
+	a.vars.used, a.formulae.used, a.parts.used, a.bases.used, a.sums.used = 0, 0, 0, 0, 0
+}
 
 // NewVar returns a variable that differs from all others in use.
 func (a *Arena) NewVar(name string, kind Kind) *Var {
@@ -47,6 +51,25 @@ func (a *Arena) Like(f *Formula) *Formula {
 		g.Parts = parts[:0]
 	}
 	return g
+}
+
+// copy returns a base that may be changed, with room for a short sum.
+func (a *Arena) copy(b *Base) (fresh *Base) {
+	const room = 2
+	if a != nil {
+		fresh = &a.bases.take(1)[0]
+		*fresh = Base{Sum: a.sums.take(room)[:0]}
+	} else {
+		both := new(struct {
+			Base
+			sum [room]Monomial
+		})
+		fresh, both.Sum = &both.Base, both.sum[:0]
+	}
+	if b != nil {
+		fresh.Parent, fresh.Head, fresh.Sum = b.Parent, b.Head, append(fresh.Sum, b.Sum...)
+	}
+	return fresh
 }
 
 // A pool hands out the elements of one chunk after another, and recycles the last.

@@ -182,7 +182,7 @@ func (t Term) applyToParts(s Substitution) Term {
 			continue
 		}
 		if sum == nil {
-			sum = b.copy()
+			sum = (*Arena)(nil).copy(b)
 		}
 		sum.addTimes(m.Factor, arg.Term).addTimes(m.Factor, Term{Base: &Base{Sum: []Monomial{{m.Var, -1}}}})
 		result.Offset = add(result.Offset, multiply(m.Factor, arg.Term.Offset))

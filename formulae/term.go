@@ -241,7 +241,10 @@ func (t Term) DividedBy(k int64) Term {
 }
 
 // AddTimes returns t+k*u, for an integer u.
-func (t Term) AddTimes(k int64, u Term) Term {
+func (t Term) AddTimes(k int64, u Term) Term { return (*Arena)(nil).AddTimes(t, k, u) }
+
+// AddTimes is [Term.AddTimes], with the new term in the arena.
+func (a *Arena) AddTimes(t Term, k int64, u Term) Term {
 	offset := add(t.Offset, multiply(k, u.Offset))
 	switch {
 	case u.Base == nil || k == 0:
@@ -251,19 +254,7 @@ func (t Term) AddTimes(k int64, u Term) Term {
 	case t.Base == u.Base && k == -1:
 		return Number(offset)
 	}
-	return t.Base.copy().addTimes(k, u).term(offset)
-}
-
-// copy returns a base that may be changed, with room for a short sum.
-func (b *Base) copy() *Base {
-	fresh := new(struct {
-		Base
-		room [2]Monomial
-	})
-	if fresh.Sum = fresh.room[:0]; b != nil {
-		fresh.Parent, fresh.Head, fresh.Sum = b.Parent, b.Head, append(fresh.Sum, b.Sum...)
-	}
-	return &fresh.Base
+	return a.copy(t.Base).addTimes(k, u).term(offset)
 }
 
 // addTimes adds k times the variables of u, for a nonzero k.
@@ -293,14 +284,24 @@ func (b *Base) term(offset int64) Term {
 }
 
 // Distance returns the integer t-u, if t and u differ only in displacement.
-func (t Term) Distance(u Term) (distance Term, ok bool) {
+func (t Term) Distance(u Term) (distance Term, ok bool) { return (*Arena)(nil).Distance(t, u) }
+
+// Distance is [Term.Distance], with the new term in the arena.
+func (a *Arena) Distance(t, u Term) (distance Term, ok bool) {
 	if t.Base == u.Base {
 		return Number(subtract(t.Offset, u.Offset)), true
 	}
 	if t.Head() != u.Head() || !t.Parent().Equal(u.Parent()) {
 		return Term{}, false
 	}
-	return t.Displacement().Sub(u.Displacement()), true
+	offset := subtract(t.Offset, u.Offset)
+	switch {
+	case len(u.Sum()) > 0 || t.Head() != nil && len(t.Sum()) > 0:
+		return a.copy(nil).addTimes(1, t).addTimes(-1, u).term(offset), true
+	case t.Head() != nil:
+		return Number(offset), true
+	}
+	return Term{t.Base, offset}, true
 }
 
 // Equal reports whether t and u are the same term.

@@ -128,9 +128,9 @@ func (c *Context) ReserveAt(edge formulae.Term) Line { return c.writtenAt(edge, 
 
 func (c *Context) writtenAt(place formulae.Term, wanted class) Line {
 	const latest = 24
-	lines := c.live[max(c.base, len(c.live)-latest):]
+	lines, isPath := c.live[max(c.base, len(c.live)-latest):], !place.Parent().IsRoot()
 	for i := len(lines) - 1; i >= 0; i-- {
-		if h := &c.lines[lines[i]]; h.place.Offset == place.Offset && h.place.SameBase(place) && classOf(h.formula) == wanted {
+		if h := &c.lines[lines[i]]; h.place.Offset == place.Offset && (h.place.Base == place.Base || isPath && h.place.SameBase(place)) && classOf(h.formula) == wanted {
 			return lines[i]
 		}
 	}

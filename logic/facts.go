@@ -202,7 +202,7 @@ func (c *Context) evaluate(f Fact) (holds, plain bool) {
 		return holds, holds
 	}
 	if f.A.Head() != nil || f.B.Head() != nil {
-		distance, ok := f.A.Distance(f.B)
+		distance, ok := c.arena.Distance(f.A, f.B)
 		if !ok {
 			return f.Op == formulae.OpNotEqual, c.apart(f.A, f.B)
 		}

@@ -52,10 +52,10 @@ func (c *Context) Body(call *formulae.Formula) *formulae.Formula {
 	if !call.IsType() {
 		return c.weigh(c.arena.Unfold(call))
 	}
-	key := unfoldingKey{def: call.Def}
-	if len(call.Parts) > 0 {
-		key.first = call.Parts[0].Term.Head()
+	if len(call.Parts) == 0 {
+		return c.weigh(call.Def.Body)
 	}
+	key := unfoldingKey{call.Def, call.Parts[0].Term.Head()}
 	last := c.unfoldings[key]
 	if last.call != nil && slices.EqualFunc(last.call.Parts, call.Parts, sameArgument) {
 		c.Spend(1 + last.weight/4)

@@ -103,10 +103,10 @@ type inequality struct {
 }
 
 // inequalityOf returns a + gap ≤ b, for terms that differ by an integer.
-func inequalityOf(a formulae.Term, gap int64, b formulae.Term) inequality {
+func (c *Context) inequalityOf(a formulae.Term, gap int64, b formulae.Term) inequality {
 	sum := b.Sum()
 	if len(a.Sum()) > 0 {
-		difference, _ := formulae.Term{Base: b.Base}.Distance(formulae.Term{Base: a.Base})
+		difference, _ := c.arena.Distance(formulae.Term{Base: b.Base}, formulae.Term{Base: a.Base})
 		sum = difference.Sum()
 	}
 	return inequality{sum, limit{a.Offset, true}.plus(-1, limit{b.Offset, true}).plus(1, limit{gap, true})}
@@ -119,23 +119,23 @@ const recent = 24
 func (c *Context) learn(f Fact) {
 	switch f.Op {
 	case formulae.OpLess:
-		c.learnInequality(inequalityOf(f.A, 1, f.B))
+		c.learnInequality(c.inequalityOf(f.A, 1, f.B))
 	case formulae.OpLessEqual:
-		c.learnInequality(inequalityOf(f.A, 0, f.B))
+		c.learnInequality(c.inequalityOf(f.A, 0, f.B))
 	case formulae.OpEqual:
-		c.learnInequality(inequalityOf(f.A, 0, f.B))
-		c.learnInequality(inequalityOf(f.B, 0, f.A))
+		c.learnInequality(c.inequalityOf(f.A, 0, f.B))
+		c.learnInequality(c.inequalityOf(f.B, 0, f.A))
 	case formulae.OpNotEqual:
-		if c.follows(inequalityOf(f.A, 0, f.B)) {
-			c.learnInequality(inequalityOf(f.A, 1, f.B))
-		} else if c.follows(inequalityOf(f.B, 0, f.A)) {
-			c.learnInequality(inequalityOf(f.B, 1, f.A))
+		if c.follows(c.inequalityOf(f.A, 0, f.B)) {
+			c.learnInequality(c.inequalityOf(f.A, 1, f.B))
+		} else if c.follows(c.inequalityOf(f.B, 0, f.A)) {
+			c.learnInequality(c.inequalityOf(f.B, 1, f.A))
 		}
 	}
 }
 
 func (c *Context) learnInequality(q inequality) {
-	if q = q.reduced(); len(q.sum) > 1 {
+	if q = q.reduced(nil); len(q.sum) > 1 {
 		c.inequalities = append(c.inequalities, q)
 	}
 	// What one fact narrows may let earlier ones narrow more. Two sweeps suffice in practice.
@@ -148,14 +148,14 @@ func (c *Context) learnInequality(q inequality) {
 }
 
 // reduced divides an inequality by the common factor of its sum, rounding as integers allow.
-func (q inequality) reduced() inequality {
+// A new sum is appended to sum.
+func (q inequality) reduced(sum []formulae.Monomial) inequality {
 	common := formulae.CommonFactor(q.sum)
 	if common == 1 {
 		return q
 	}
-	sum := make([]formulae.Monomial, len(q.sum))
-	for i, m := range q.sum {
-		sum[i] = formulae.Monomial{Var: m.Var, Factor: m.Factor / common}
+	for _, m := range q.sum {
+		sum = append(sum, formulae.Monomial{Var: m.Var, Factor: m.Factor / common})
 	}
 	return inequality{sum, limit{divideUp(q.floor.n, common), q.floor.known}}
 }
@@ -200,7 +200,7 @@ func (c *Context) narrow(q inequality) (changed bool) {
 
 // follows reports whether the ranges imply an inequality, with at most one other.
 func (c *Context) follows(q inequality) bool {
-	q = q.reduced()
+	q = q.reduced(make([]formulae.Monomial, 0, 4))
 	if c.exceeds(q, 0, inequality{floor: limit{known: true}}) {
 		return true
 	}
@@ -247,13 +247,13 @@ func factor(sum []formulae.Monomial, v *formulae.Var) int64 {
 func (c *Context) bounded(f Fact) bool {
 	switch f.Op {
 	case formulae.OpLess:
-		return c.follows(inequalityOf(f.A, 1, f.B))
+		return c.follows(c.inequalityOf(f.A, 1, f.B))
 	case formulae.OpLessEqual:
-		return c.follows(inequalityOf(f.A, 0, f.B))
+		return c.follows(c.inequalityOf(f.A, 0, f.B))
 	case formulae.OpEqual:
-		return c.follows(inequalityOf(f.A, 0, f.B)) && c.follows(inequalityOf(f.B, 0, f.A))
+		return c.follows(c.inequalityOf(f.A, 0, f.B)) && c.follows(c.inequalityOf(f.B, 0, f.A))
 	case formulae.OpNotEqual:
-		return c.follows(inequalityOf(f.A, 1, f.B)) || c.follows(inequalityOf(f.B, 1, f.A))
+		return c.follows(c.inequalityOf(f.A, 1, f.B)) || c.follows(c.inequalityOf(f.B, 1, f.A))
 	}
 	return false
 }

@@ -70,7 +70,7 @@ func (c *Context) Covers(l Line, p, size formulae.Term) (skipped formulae.Term, 
 	if c.lines[l].place == p && size == formulae.Number(c.Dialect.Word) && f.IsType() {
 		return skipped, true
 	}
-	skipped, ok = c.Normal(p).Distance(c.Place(l))
+	skipped, ok = c.arena.Distance(c.Normal(p), c.Place(l))
 	switch {
 	case !ok || !IsRun(f):
 		return skipped, false

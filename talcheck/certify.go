@@ -16,11 +16,11 @@ import (
 func (p *Program) Certify(ctx context.Context, options Options) ([]byte, []diag.Diagnostic, error) {
 	annotated := p
 	if slices.ContainsFunc(infer.Units(p.Program), func(u infer.Unit) bool { return infer.Needed(p.Program, u) }) {
-		var diagnostics []diag.Diagnostic
-		var err error
-		if annotated, diagnostics, err = p.check(ctx, options); err != nil || diag.Status(diagnostics) != diag.Accepted {
+		copied, diagnostics, err := p.check(ctx, options)
+		if err != nil || diag.Status(diagnostics) != diag.Accepted {
 			return nil, diagnostics, err
 		}
+		annotated = copied()
 	}
 	return p.certify(ctx, annotated, options)
 }

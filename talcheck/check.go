@@ -55,42 +55,32 @@ func (p *Program) Check(ctx context.Context, options Options) ([]diag.Diagnostic
 // which were inferred. Labels that need none still have none.
 func (p *Program) Annotate(ctx context.Context, options Options) (*Program, []diag.Diagnostic, error) {
 	options.annotate = true
-	return p.check(ctx, options)
+	annotated, diagnostics, err := p.check(ctx, options)
+	return annotated(), diagnostics, err
 }
 
-func (p *Program) check(ctx context.Context, options Options) (*Program, []diag.Diagnostic, error) {
+// check skims each block, and checks in full those that need it. The copy of p that
+// gets what is inferred is made only when it is asked for.
+func (p *Program) check(ctx context.Context, options Options) (func() *Program, []diag.Diagnostic, error) {
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
 	theorems, diagnostics := p.proveLemmas(options)
-	code := *p.Program
-	code.Blocks = slices.Clone(code.Blocks)
-	annotated, units := &Program{&code, p.Source}, infer.Units(p.Program)
-
-	const worthAWorker, instructionsPerUnit = 1000, 30 // the second is what starting one costs
-	workers := make([]*checker, max(1, min(runtime.GOMAXPROCS(0), len(units), (p.Instructions()+instructionsPerUnit*len(units))/worthAWorker)))
-	batch := max(1, min(32, len(units)/(16*len(workers)))) // units that a worker takes at once
-	var next atomic.Int64
-	work := func(c *checker) {
-		for ctx.Err() == nil {
-			first := int(next.Add(int64(batch))) - batch
-			if first >= len(units) {
-				return
-			}
-			for _, unit := range units[first:min(first+batch, len(units))] {
-				if ctx.Err() != nil {
-					return
-				}
-				c.diagnostics = append(c.diagnostics, c.checkUnit(unit)...)
-			}
-		}
-	}
-	var group sync.WaitGroup
+	annotated := sync.OnceValue(func() *Program {
+		code := *p.Program
+		code.Blocks = slices.Clone(code.Blocks)
+		return &Program{&code, p.Source}
+	})
+	const worthAWorker, instructionsPerBlock = 1000, 20 // the second is what starting one costs
+	workers := make([]*checker, max(1, min(runtime.GOMAXPROCS(0), len(p.Blocks), (p.Instructions()+instructionsPerBlock*len(p.Blocks))/worthAWorker)))
 	for i := range workers {
-		if workers[i] = newChecker(p, annotated, theorems, options); i > 0 {
-			group.Go(func() { work(workers[i]) })
-		}
+		workers[i] = newChecker(p, p, theorems, options)
+		workers[i].copied = annotated
 	}
-	work(workers[0])
-	group.Wait()
+	skimmed := make([]bool, len(p.Blocks))
+	shareOut(ctx, workers, len(p.Blocks), func(c *checker, block int) { skimmed[block] = c.skims(block) })
+	if options.annotate || slices.Contains(skimmed, false) {
+		units := infer.Units(p.Program)
+		shareOut(ctx, workers, len(units), func(c *checker, i int) { c.diagnostics = append(c.diagnostics, c.checkUnit(units[i], skimmed)...) })
+	}
 
 	for _, c := range workers {
 		diagnostics = append(diagnostics, c.diagnostics...)
@@ -100,6 +90,29 @@ func (p *Program) check(ctx context.Context, options Options) (*Program, []diag.
 	})
 	// Two blocks may share a label without annotation, and so a fault.
 	return annotated, slices.CompactFunc(diagnostics, func(a, b diag.Diagnostic) bool { return a.Pos == b.Pos && a.Code == b.Code }), ctx.Err()
+}
+
+// shareOut has the workers do tasks 0 to n-1, unless ctx ends first.
+func shareOut(ctx context.Context, workers []*checker, n int, do func(c *checker, task int)) {
+	batch := max(1, min(64, n/(16*len(workers)))) // tasks that a worker takes at once
+	var next atomic.Int64
+	work := func(c *checker) {
+		for {
+			first := int(next.Add(int64(batch))) - batch
+			for task := first; task < first+batch; task++ {
+				if task >= n || ctx.Err() != nil {
+					return
+				}
+				do(c, task)
+			}
+		}
+	}
+	var group sync.WaitGroup
+	for _, c := range workers[1:] {
+		group.Go(func() { work(c) })
+	}
+	work(workers[0])
+	group.Wait()
 }
 
 // withinLimits runs a proof, and describes the limit that stopped it, if one did.

@@ -14,8 +14,9 @@ import (
 
 // A checker checks blocks, one after another.
 type checker struct {
-	*Program             // with the annotations inferred so far
-	written     *Program // without
+	*Program                    // with the annotations inferred so far
+	written     *Program        // without
+	copied      func() *Program // returns the one that all checkers add annotations to
 	options     Options
 	typist      *typing.Typist
 	prover      *proofs.Prover
@@ -38,17 +39,16 @@ func newChecker(written, annotated *Program, theorems []*logic.Theorem, options 
 	return c
 }
 
-// checkUnit skims what it can, and checks the rest in full.
-func (c *checker) checkUnit(u infer.Unit) (diagnostics []diag.Diagnostic) {
-	block := u.First
-	for !c.options.annotate && block < u.End && c.skims(block) {
-		block++
+// checkUnit checks the blocks that skimming has not proved.
+func (c *checker) checkUnit(u infer.Unit, skimmed []bool) (diagnostics []diag.Diagnostic) {
+	if !c.options.annotate && !slices.Contains(skimmed[u.First:u.End], false) {
+		return nil
 	}
-	if block < u.End && c.options.record == nil && infer.Needed(c.written.Program, u) {
+	if c.options.record == nil && infer.Needed(c.written.Program, u) {
 		return c.inferUnit(u)
 	}
-	for first := block; block < u.End; block++ {
-		if block == first && !c.options.annotate || !c.skims(block) {
+	for block := u.First; block < u.End; block++ {
+		if !skimmed[block] {
 			diagnostics = append(diagnostics, c.checkBlocks(infer.Unit{First: block, End: block + 1})...)
 		}
 	}
@@ -60,15 +60,12 @@ const skimBudget, skimStepsPerInstruction = 2000, 50
 
 // skims reports whether skimming proves a block, and there is nothing to warn of.
 func (c *checker) skims(block int) (safe bool) {
-	if b := &c.Blocks[block]; b.Type == nil || !b.HasCode() || block == c.Main {
+	if b := &c.Blocks[block]; b.Type == nil || !b.HasCode() {
 		return b.Type == nil // which is typed on the paths that reach it
 	}
 	c.begin(block, true)
 	c.typist.Fuel, c.typist.Allowance = min(c.options.Budget, skimBudget), skimStepsPerInstruction
-	withinLimits(func() { safe = c.typist.Skim(block) && c.entered && c.isSatisfiable })
-	if safe {
-		c.record(len(c.Lemmas) + 1 + block)
-	}
+	withinLimits(func() { safe = c.typist.Skim(block) && c.entered && c.isSatisfiable && c.finish(block) })
 	c.recycle()
 	return safe
 }
@@ -89,6 +86,8 @@ func (c *checker) recycle() {
 // none do, it reports on those that got furthest.
 func (c *checker) inferUnit(u infer.Unit) (best []diag.Diagnostic) {
 	if c.inferrer == nil {
+		c.Program = c.copied()
+		c.typist.Program = c.Program.Program
 		c.inferrer = infer.New(c.written.Program, c.Program.Program, c.prover.Theorems)
 	}
 	fuel := c.options.Budget
@@ -165,12 +164,7 @@ func (c *checker) checkBlock(block int) (satisfiable bool, fault *diag.Diagnosti
 	limit := withinLimits(func() {
 		safe = c.typist.Block(block)
 		satisfiable = c.entered && c.isSatisfiable
-		c.record(len(c.Lemmas) + 1 + block)
-		if safe && block == c.Main {
-			c.starting = true
-			safe = c.typist.Main()
-			c.record(len(c.Lemmas))
-		}
+		safe = safe && c.finish(block)
 	})
 	switch {
 	case c.fault != nil || safe && limit == nil:
@@ -180,6 +174,17 @@ func (c *checker) checkBlock(block int) (satisfiable bool, fault *diag.Diagnosti
 		return satisfiable, limit
 	}
 	return satisfiable, &diag.Diagnostic{Pos: b.Pos, Code: diag.NotProved, Message: "could not prove " + b.Name + " safe"}
+}
+
+// finish records the proof of a block. If that is main, it reports whether the machine can start there.
+func (c *checker) finish(block int) bool {
+	if c.record(len(c.Lemmas) + 1 + block); block != c.Main {
+		return true
+	}
+	c.starting = true
+	safe := c.typist.Main()
+	c.record(len(c.Lemmas))
+	return safe
 }
 
 func (c *checker) record(unit int) {

@@ -117,7 +117,7 @@ func (t *Typist) wrap(a formulae.Term, k int64, b formulae.Term, n uint8, values
 			return a
 		}
 	} else if t.Range(a).AddTimes(k, t.Range(b)).Within(values) && len(a.Sum())+len(b.Sum()) <= longestSum && small(a, k, b) {
-		return a.AddTimes(k, b)
+		return t.Arena().AddTimes(a, k, b)
 	}
 	return t.define(values, Operation{Kind: Wrap, Bits: n, Factor: k, A: a, B: b})
 }

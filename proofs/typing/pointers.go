@@ -61,7 +61,7 @@ func (t *Typist) computeOnAddresses(op machine.Op, a, b machine.Value) (result f
 		return t.unknown(machine.Word), true
 	case y.Head() != nil:
 	case op == machine.Add:
-		return x.Add(y), true
+		return t.Arena().AddTimes(x, 1, y), true
 	case op == machine.Sub:
 		return x.Sub(y), true
 	case op != machine.And || y.Base != nil:
