@@ -5,6 +5,7 @@ import (
 
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/proofs"
+	"github.com/talcheck/tal/proofs/induction"
 	"github.com/talcheck/tal/semantics"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -12,6 +13,7 @@ import (
 
 // proveLemmas proves each lemma from those before it.
 func (p *Program) proveLemmas(options Options) (theorems []*logic.Theorem, diagnostics []diag.Diagnostic) {
+	library := new(induction.Library)
 	for i, lemma := range p.Lemmas {
 		var theorem *logic.Theorem
 		limit := withinLimits(func() {
@@ -19,7 +21,7 @@ func (p *Program) proveLemmas(options Options) (theorems []*logic.Theorem, diagn
 				c.Fuel = options.Budget
 				prover := proofs.New(c)
 				prover.Theorems, prover.Recording = theorems, options.record != nil
-				if prover.Prove() && options.record != nil {
+				if prover.Share(library); prover.Prove() && options.record != nil {
 					options.record(i, c, prover.Steps)
 				}
 			})
