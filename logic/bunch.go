@@ -24,8 +24,8 @@ type bunch struct {
 	trail []change
 	aged  Line // lines from here on are newer than every mark
 
-	stamp    Stamp // whose version every change of a line or a slot makes 0
-	versions int32
+	stamp  Stamp // which every change of a line or a slot makes 0
+	stamps Stamp // the latest
 }
 
 type line struct {
@@ -85,14 +85,14 @@ func (b *bunch) undoBunch(m bunchMark) {
 
 // edit returns a line for changing.
 func (b *bunch) edit(l Line) *line {
-	if b.stamp.version = 0; l < b.aged {
+	if b.stamp = 0; l < b.aged {
 		b.trail = append(Roomy(b.trail), change{l, b.lines[l]})
 	}
 	return &b.lines[l]
 }
 
 func (b *bunch) setSlot(l Line, slot int32) {
-	if b.stamp.version = 0; l < b.aged {
+	if b.stamp = 0; l < b.aged {
 		b.moves = append(b.moves, move{l, b.slots[l]})
 	}
 	b.slots[l] = slot
@@ -175,7 +175,7 @@ const lineCost = 3
 func (c *Context) add(f *formulae.Formula, place formulae.Term, group Line) Line {
 	c.Spend(lineCost)
 	l := c.NextLine()
-	c.stamp.version, c.lines = 0, append(Roomy(c.lines), line{})
+	c.stamp, c.lines = 0, append(Roomy(c.lines), line{})
 	h := &c.lines[l]
 	h.formula, h.place, h.group = f, place, group
 	c.slots, c.live = append(c.slots, int32(len(c.live))), append(c.live, l)

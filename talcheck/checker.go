@@ -41,11 +41,16 @@ func newChecker(written, annotated *Program, theorems []*logic.Theorem, options 
 
 // checkUnit checks the blocks that skimming has not proved.
 func (c *checker) checkUnit(u infer.Unit, skimmed []bool) (diagnostics []diag.Diagnostic) {
-	if !c.options.annotate && !slices.Contains(skimmed[u.First:u.End], false) {
+	safe := !slices.Contains(skimmed[u.First:u.End], false)
+	if safe && !c.options.annotate {
 		return nil
 	}
 	if c.options.record == nil && infer.Needed(c.written.Program, u) {
-		return c.inferUnit(u)
+		if diagnostics = c.inferUnit(u); diagnostics == nil || !safe {
+			return diagnostics
+		}
+		c.restore(u, c.written.Blocks[u.First:u.End]) // it does without the annotations that failed
+		return nil
 	}
 	for block := u.First; block < u.End; block++ {
 		if !skimmed[block] {
@@ -112,12 +117,17 @@ func (c *checker) inferUnit(u infer.Unit) (best []diag.Diagnostic) {
 			break
 		}
 	}
-	for i, b := range bestBlocks {
+	c.restore(u, bestBlocks)
+	return best
+}
+
+// restore gives the labels of a unit that were written without annotation those of some blocks.
+func (c *checker) restore(u infer.Unit, blocks []machine.Block) {
+	for i, b := range blocks {
 		if c.isInferred(u.First + i) {
 			c.Blocks[u.First+i].Type = b.Type
 		}
 	}
-	return best
 }
 
 // further reports whether one attempt has fewer faults than another, or a later first one.

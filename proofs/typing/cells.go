@@ -91,7 +91,7 @@ func (t *Typist) assemble(place formulae.Term, width machine.Width, keep bool) (
 func (t *Typist) piece(l logic.Line, at, skipped formulae.Term, size int64, keep bool) machine.Value {
 	run := t.Formula(l)
 	if t.holdsVague(logic.Element(run)) {
-		return someInteger
+		return t.vague(0)
 	}
 	if logic.RangeOf(run).Bounded || run.Op == formulae.OpSingle {
 		t.Name(l)
@@ -198,7 +198,7 @@ func (t *Typist) cell(v machine.Value, width machine.Width) *formulae.Formula {
 	if width == machine.Word {
 		return t.typeOf(v)
 	}
-	if t.values[v].vague && t.isInteger(v, width) {
+	if t.isVague(v, width) {
 		return unsignedCells[width]
 	}
 	if n, ok := t.integer(v, width); ok {

@@ -13,11 +13,14 @@ import (
 // only where ranges show that it cannot wrap. Elsewhere it is a new variable,
 // whose Operation says exactly how it wraps if a proof ever asks.
 
-var bit = logic.Range{Min: 0, Max: 1, Bounded: true}
+var (
+	bit      = logic.Range{Max: 1, Bounded: true}
+	naturals = logic.Range{Max: math.MaxInt64, Bounded: true}
+)
 
 func (t *Typist) Compute(op machine.Op, width machine.Width, a, b machine.Value) machine.Value {
-	if t.areVague(a, b, width) {
-		return someInteger
+	if (t.values[a].vague || t.values[b].vague) && t.isInteger(a, width) && t.isInteger(b, width) {
+		return t.computeVaguely(op, width, a, b)
 	}
 	widthOfB := width
 	if op.IsShift() {
@@ -174,21 +177,20 @@ func (t *Typist) floor(a formulae.Term, n uint8) formulae.Term {
 
 // bitwise bounds and, or and xor by their operands, where those are not negative.
 func (t *Typist) bitwise(op machine.Op, width machine.Width, a, b formulae.Term) formulae.Term {
-	natural := logic.Range{Max: math.MaxInt64, Bounded: true}
 	var constant int64
 	if b.Base == nil {
 		b = t.low(b, width, false)
 		constant = b.Offset
 	}
 	ra, rb := t.Range(a), t.Range(b)
-	if !ra.Within(natural) {
+	if !ra.Within(naturals) {
 		a, b, ra, rb = b, a, rb, ra
 	}
 	switch {
-	case op == machine.Or && constant != 0 && (!ra.Within(natural) || !rb.Within(natural) || max(ra.Max, rb.Max) > bytesRange(width, false).Max):
+	case op == machine.Or && constant != 0 && (!ra.Within(naturals) || !rb.Within(naturals) || max(ra.Max, rb.Max) > bytesRange(width, false).Max):
 		return t.define(bytesRange(width, false), Operation{Kind: HasBit, Bits: uint8(bits.TrailingZeros64(uint64(constant)))})
-	case !ra.Within(natural) || ra.Max > bytesRange(width, false).Max:
-	case rb.Within(natural) && rb.Max <= bytesRange(width, false).Max:
+	case !ra.Within(naturals) || ra.Max > bytesRange(width, false).Max:
+	case rb.Within(naturals) && rb.Max <= bytesRange(width, false).Max:
 		all := logic.Range{Max: 1<<bits.Len64(uint64(ra.Max|rb.Max)) - 1, Bounded: true}
 		return t.define(all, Operation{Kind: Bitwise, Op: op, Factor: all.Max, A: a, B: b})
 	case op == machine.And:

@@ -11,7 +11,7 @@ import (
 // A branch is a conditional jump whose arms are still to be typed.
 type branch struct {
 	pending bool
-	blind   bool // whether its condition is vague
+	vague   bool // whether its condition is, so that there is no fact
 	taken   logic.Fact
 	target  Point
 }
@@ -19,8 +19,8 @@ type branch struct {
 // Branch implements machine.Machine, as do the other exported primitives.
 func (t *Typist) Branch(condition machine.Value, block int) {
 	target := Point{block, Arriving, t.at.Pos}
-	if condition == someInteger {
-		t.branch = branch{pending: true, blind: true, target: target}
+	if t.isVague(condition, 1) {
+		t.branch = branch{pending: true, vague: true, target: target}
 		return
 	}
 	bit, ok := t.integer(condition, 1)
@@ -61,14 +61,17 @@ func (t *Typist) arrive(block int) {
 		}
 		return
 	}
-	if i := &t.reached[block].followed; int(*i) >= len(t.followed) || t.followed[*i] != block {
+	i := &t.reached[block].followed
+	again := int(*i) < len(t.followed) && t.followed[*i] == block
+	if !again {
 		*i = int32(len(t.followed))
-	} else if t.at.Pos > b.Pos { // every loop jumps backwards
+	}
+	if looping := again && t.at.Pos > b.Pos; t.skimming { // every loop jumps backwards
+		t.meet(block, looping)
+	} else if looping {
 		t.fail(Fault{Kind: Loop, Block: block})
 	}
-	if t.followed, t.next = append(t.followed, block), t.point(block, 0); t.skimming {
-		t.meet(block)
-	}
+	t.followed, t.next = append(t.followed, block), t.point(block, 0)
 }
 
 // fits reports whether the machine is proved to fit a precondition.

@@ -58,12 +58,9 @@ func (t *Typist) SetRegister(r machine.Register, v machine.Value) {
 	}
 	t.registers[r] = v
 	t.written |= 1 << r &^ t.aside
-	if v == someInteger {
-		return
-	}
 	if t.values[v].cases {
 		t.hold(r, v)
-	} else if typ := t.values[v].typ; typ != nil && !t.values[v].exact && hasCases(Reveal(t.Context, typ)) {
+	} else if typ := t.values[v].typ; typ != nil && !t.values[v].vague && !t.values[v].exact && hasCases(Reveal(t.Context, typ)) {
 		t.reopen(r, typ)
 	}
 }

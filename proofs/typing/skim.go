@@ -2,14 +2,13 @@ package typing
 
 import (
 	"github.com/talcheck/tal/formulae"
-	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 )
 
 // Most integers never become part of an address, a bound or a singleton. Skimming
-// types a block as if none did: it gives no name to an int, so it computes nothing
-// of it and learns nothing from a test of it. Paths then differ so little that they
-// merge where they meet. To forget is sound, and skimming ends at the first fault.
+// leaves each int vague: it gets no name, so nothing is computed of it and a test of
+// it teaches nothing, until it is compared with one that has a name. Paths then differ
+// so little that they merge (meetings.go). To forget is sound, and any fault ends a skim.
 
 // Skim is like Block and quicker, but proves less and reports no fault. It visits only the first point.
 func (t *Typist) Skim(block int) (safe bool) {
@@ -29,6 +28,9 @@ func (t *Typist) Skim(block int) (safe bool) {
 	return t.Closed()
 }
 
+// errNotSkimmed is the fault of a block that only skimming cannot type.
+var errNotSkimmed = new(Fault)
+
 // skim is run, without a way back from a fault.
 func (t *Typist) skim(at Point) {
 	t.runs++
@@ -41,43 +43,48 @@ func (t *Typist) skim(at Point) {
 	t.runs--
 }
 
-// skimArm is take.
+// skimArm is take. An arm that skips ahead does without what the test says, so that the other can merge with it.
 func (t *Typist) skimArm(b branch) {
 	var saved snapshot
 	t.save(&saved)
-	next, arm := t.next, func() { t.skim(b.target) }
-	if b.blind && !t.Fork(arm) || !b.blind && !t.Suppose(b.taken, arm) {
-		t.fail(Fault{Kind: FallsOff})
+	target, next := &t.Program.Blocks[b.target.Block], t.next
+	blind := b.vague || target.Type == nil && target.Pos > t.at.Pos && (b.taken.A.Base != nil || b.taken.B.Base != nil)
+	arm := func() {
+		if !blind {
+			t.learnSigned(b.taken)
+		}
+		t.skim(b.target)
+	}
+	if blind && !t.Fork(arm) || !blind && !t.Suppose(b.taken, arm) {
+		panic(errNotSkimmed)
 	}
 	t.restore(&saved)
-	t.next = next
-}
-
-// someInteger is the handle of every vague value that has no junk.
-const someInteger machine.Value = 1
-
-// errVague is the fault of asking which integer a vague one is.
-var errVague = &Fault{Kind: NoInteger}
-
-// vague returns an integer without a name, some of whose bytes may be junk.
-func (t *Typist) vague(junk uint8) machine.Value {
-	if junk == 0 {
-		return someInteger
+	t.forgetMeetings()
+	if t.next = next; b.vague {
+		return
 	}
-	return t.new(value{vague: true, typ: formulae.Int, junk: junk, cause: Undefined})
+	if blind {
+		t.Assume(b.taken.Not())
+	}
+	t.learnSigned(b.taken.Not())
 }
 
-// isInteger reports whether the bytes of v that are not junk are those of an integer.
-func (v *value) isInteger() bool { return v.vague || v.exact && v.term.Head() == nil }
+// vague returns a new integer without a name, some of whose bytes may be junk.
+func (t *Typist) vague(junk uint8) machine.Value {
+	v, handle := t.blank()
+	v.vague, v.typ, v.junk = true, formulae.Int, junk
+	return handle
+}
 
 // isInteger reports whether the low bytes of a value plainly are those of an integer.
-func (t *Typist) isInteger(v machine.Value, width machine.Width) bool {
-	return v == someInteger || t.values[v].isInteger() && t.values[v].junk&bytesOf(width) == 0
+func (t *Typist) isInteger(handle machine.Value, width machine.Width) bool {
+	v := &t.values[handle]
+	return (v.vague || v.exact && v.term.Head() == nil) && v.junk&bytesOf(width) == 0
 }
 
-// areVague reports whether the low bytes of two values are integers, and one is vague.
-func (t *Typist) areVague(a, b machine.Value, width machine.Width) bool {
-	return t.skimming && (t.values[a].vague || t.values[b].vague) && t.isInteger(a, width) && t.isInteger(b, width)
+// isVague is isInteger for one that has no name.
+func (t *Typist) isVague(handle machine.Value, width machine.Width) bool {
+	return t.values[handle].vague && t.values[handle].junk&bytesOf(width) == 0
 }
 
 // holdsVague reports whether the integers of a cell get no name.
@@ -85,45 +92,25 @@ func (t *Typist) holdsVague(cell *formulae.Formula) bool {
 	return t.skimming && (cell.Op == formulae.OpInt || cell.Op == formulae.OpNarrow)
 }
 
-// A meeting is the formula with which a path went on from a label that has no annotation.
-type meeting struct {
-	block int
-	stamp logic.Stamp
-	aside registerSet
-	types *registerTypes
+// computeVaguely is Compute for two integers, of which one at least is vague.
+func (t *Typist) computeVaguely(op machine.Op, width machine.Width, a, b machine.Value) machine.Value {
+	switch {
+	case !op.IsComparison():
+	case t.values[a].term.Base != nil && t.isVague(b, machine.Word):
+		return t.Compute(op, width, a, t.name(b))
+	case t.values[b].term.Base != nil && t.isVague(a, machine.Word):
+		return t.Compute(op, width, t.name(a), b)
+	}
+	return t.vague(0)
 }
 
-// meet gives a label the present formula as its annotation, without constants and
-// flags. If that entails the one that an earlier path gave it, the path ends here.
-func (t *Typist) meet(block int) {
-	t.writeBack()
-	i := &t.reached[block].met
-	if int(*i) < len(t.meetings) && t.meetings[*i].block == block && t.entails(&t.meetings[*i]) {
-		t.Stop()
-		return
-	}
-	types := keep(&t.unread, *t.types)
-	for r, v := range t.registers {
-		switch {
-		case v == 0 || !t.aside.has(machine.Register(r)):
-		case t.isInteger(v, machine.Word) && t.values[v].term.Base == nil:
-			types[r] = formulae.Int
-		default:
-			types[r] = t.typeOf(v)
+// name gives a name to a vague integer, in each register and flag that holds it.
+func (t *Typist) name(vague machine.Value) machine.Value {
+	named := t.exactly(t.unknown(machine.Word))
+	t.eachHeld(func(v *machine.Value) {
+		if *v == vague {
+			*v = named
 		}
-	}
-	t.registers, t.types, t.flags = [maxRegisters]machine.Value{}, types, [3]machine.Flags{}
-	*i, t.meetings = int32(len(t.meetings)), append(t.meetings, meeting{block, t.Stamp(), t.aside, types})
-}
-
-func (t *Typist) entails(m *meeting) bool {
-	if m.stamp != t.Stamp() || m.aside != t.aside {
-		return false
-	}
-	for aside := t.aside; aside != 0; aside &= aside - 1 {
-		if r := aside.first(); !t.holds(r, m.types[r]) {
-			return false
-		}
-	}
-	return true
+	})
+	return named
 }

@@ -85,7 +85,6 @@ func NewAnnotated(written, program *machine.Program) *Typist {
 	return &Typist{
 		Memory:      logic.NewMemory(program.Set.Dialect),
 		Program:     program,
-		values:      []value{someInteger: {vague: true, typ: formulae.Int}},
 		annotations: map[*formulae.Formula]*annotation{},
 		reached:     make([]reach, len(program.Blocks)),
 		hasStack:    sync.OnceValue(func() bool { return speaksOfStack(written) }),
@@ -112,7 +111,7 @@ func (t *Typist) start(code *formulae.Formula, at Point, label formulae.Pos) boo
 
 // enter starts afresh from the precondition of a code type.
 func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
-	t.values, t.events, t.followed, t.meetings, t.at = t.values[:someInteger+1], t.events[:0], t.followed[:0], t.meetings[:0], at
+	t.values, t.events, t.followed, t.meetings, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], t.meetings[:0], at
 	t.operations, t.unread, t.runs, t.starts = t.operations[:0], t.unread[:0], 0, t.starts+1
 	t.entry, t.lastMarked = t.annotation(code), 0
 	t.state = state{since: Event{Kind: Annotated, Pos: label}, aside: t.entry.registers, types: &t.entry.types}

@@ -42,7 +42,7 @@ func (t *Typist) hold(r machine.Register, v machine.Value) {
 // anything, and the result is whether the value is an integer in every case.
 func (t *Typist) decide(v machine.Value) (n formulae.Term, integer bool) {
 	if t.values[v].vague {
-		panic(errVague)
+		panic(errNotSkimmed)
 	}
 	for _, l := range t.Lines() {
 		if t.Held(l) == int32(v) {

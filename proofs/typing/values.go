@@ -31,9 +31,6 @@ const allBytes = 0xFF
 func bytesOf(width machine.Width) uint8 { return 1<<width - 1 }
 
 func (t *Typist) new(v value) machine.Value {
-	if v.vague && v.junk == 0 {
-		return someInteger
-	}
 	if v.origin == 0 {
 		v.origin = t.at.Pos
 	}
@@ -49,7 +46,7 @@ const manyValues = 1 << 10
 func (t *Typist) sweep(first int) {
 	var kept []value
 	moved := map[machine.Value]machine.Value{}
-	retain := func(v *machine.Value) {
+	t.eachHeld(func(v *machine.Value) {
 		if int(*v) < first {
 			return
 		}
@@ -57,23 +54,33 @@ func (t *Typist) sweep(first int) {
 			moved[*v], kept = machine.Value(first+len(kept)), append(kept, t.values[*v])
 		}
 		*v = moved[*v]
-	}
-	for r := range t.registers {
-		retain(&t.registers[r])
-	}
-	for i := range t.flags {
-		retain(&t.flags[i].A)
-		retain(&t.flags[i].B)
-		retain(&t.flags[i].Result)
-	}
+	})
 	t.values = append(t.values[:first], kept...)
 }
 
+// eachHeld visits what the registers and the flags hold.
+func (t *Typist) eachHeld(visit func(*machine.Value)) {
+	for r := range t.registers {
+		visit(&t.registers[r])
+	}
+	for i := range t.flags {
+		visit(&t.flags[i].A)
+		visit(&t.flags[i].B)
+		visit(&t.flags[i].Result)
+	}
+}
+
 func (t *Typist) exactly(term formulae.Term) machine.Value {
-	t.values = append(logic.Roomy(t.values), value{}) // quicker than new, which copies
-	v := &t.values[len(t.values)-1]
+	v, handle := t.blank()
 	v.term, v.exact, v.origin = term, true, t.at.Pos
-	return machine.Value(len(t.values) - 1)
+	return handle
+}
+
+// blank returns a new value to fill in, which is quicker than to copy one.
+func (t *Typist) blank() (*value, machine.Value) {
+	last := len(t.values)
+	t.values = append(logic.Roomy(t.values), value{})
+	return &t.values[last], machine.Value(last)
 }
 
 func (t *Typist) Integer(n int64) machine.Value { return t.exactly(formulae.Number(n)) }
@@ -158,15 +165,13 @@ func (t *Typist) typeOf(handle machine.Value) *formulae.Formula {
 func (t *Typist) loaded(cell *formulae.Formula, at formulae.Term) (handle machine.Value) {
 	switch {
 	case t.holdsVague(cell):
-		return someInteger
+		return t.vague(0)
 	case cell.Op == formulae.OpSingle:
 		handle = t.exactly(cell.Term)
 	default:
 		handle = t.new(t.valueOf(cell))
 	}
-	if handle != someInteger {
-		t.values[handle].source = at
-	}
+	t.values[handle].source = at
 	return handle
 }
 
@@ -178,7 +183,7 @@ func (t *Typist) valueWithin(cell *formulae.Formula, depth int) value {
 	case revealed.Op == formulae.OpAny:
 		return value{exact: true, junk: allBytes}
 	case t.holdsVague(revealed):
-		return t.values[someInteger]
+		return value{vague: true, typ: formulae.Int}
 	case revealed.Op == formulae.OpSingle:
 		return value{term: revealed.Term, exact: true}
 	case revealed.Op == formulae.OpNarrowIs:
@@ -206,7 +211,7 @@ func (t *Typist) valueWithin(cell *formulae.Formula, depth int) value {
 }
 
 func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class) machine.Value {
-	if v == someInteger {
+	if t.isVague(v, machine.Word) {
 		return v
 	}
 	if _, ok := t.term(v); (ok || t.ref(v) != nil) && class == machine.IsIntegerOrPlace {
@@ -219,13 +224,13 @@ func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class)
 }
 
 func (t *Typist) Extract(handle machine.Value, offset uint8, width machine.Width, signed bool) machine.Value {
-	if width == machine.Word || handle == someInteger {
+	if width == machine.Word {
 		return handle
 	}
-	v := t.values[handle]
-	if v.vague && v.junk>>offset&bytesOf(width) == 0 {
-		return someInteger
+	if v := &t.values[handle]; v.vague && v.junk>>offset&bytesOf(width) == 0 {
+		return t.vague(0)
 	}
+	v := t.values[handle]
 	n, ok := t.integer(handle, 0)
 	junk := v.junk >> offset & bytesOf(width)
 	if !ok || junk == bytesOf(width) {
@@ -249,8 +254,8 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 	if field == allBytes {
 		return v
 	}
-	if old := &t.values[into]; (old.vague || t.values[v].vague) && old.isInteger() && t.isInteger(v, width) {
-		return t.vague(old.junk &^ field)
+	if (t.values[into].vague || t.values[v].vague) && t.isInteger(into, 0) && t.isInteger(v, width) {
+		return t.vague(t.values[into].junk &^ field)
 	}
 	rest, ok := t.integer(into, 0)
 	if !ok {
@@ -271,8 +276,8 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 }
 
 func (t *Typist) Select(condition, a, b machine.Value) machine.Value {
-	if (condition == someInteger || t.isInteger(condition, 1) && t.areVague(a, b, machine.Word)) && t.isInteger(a, machine.Word) && t.isInteger(b, machine.Word) {
-		return someInteger
+	if (t.values[condition].vague || t.values[a].vague || t.values[b].vague) && t.isInteger(condition, 1) && t.isInteger(a, machine.Word) && t.isInteger(b, machine.Word) {
+		return t.vague(0)
 	}
 	bit, ok := t.integer(condition, 1)
 	if !ok {

@@ -16,6 +16,7 @@ const (
 	match      = "logic/match.go"
 	witnessing = "logic/witnesses.go"
 	skim       = "proofs/typing/skim.go"
+	meetings   = "proofs/typing/meetings.go"
 	shared     = "proofs/typing/shared.go"
 )
 
@@ -73,15 +74,19 @@ var mutants = []mutant{
 		.on:
 			mov rdi, [rdi]
 			mov rdi, [rdi]
-			ud2`, never(skim, "m.stamp != t.Stamp()")},
+			ud2`, always(meetings, "m.stamp == t.Stamp()")},
 	{"paths meet whatever their facts", `machine x86
 		f: forall p:N, i:I. { rax[S(i)] * rdi[S(p)] * array(p, 4, int) }
 			cmp rax, 4
-			jb .on
-			nop
+			jb .test
+			jmp .on
+		.test:
+			cmp rax, 4
+			jae .out
 		.on:
 			mov rdi, [rdi+8*rax]
-			ud2`, patch{skim, "m.aside != t.aside {", "m.aside != t.aside { if ON { return true };"}},
+		.out:
+			ud2`, never(meetings, "t.meetings[len(t.meetings)-1].height > t.Height()")},
 	{"paths meet whatever their registers", `machine x86
 		f: forall p:N. { rax[int] * rdi[S(p)] * p[int] }
 			test rax, rax
@@ -89,7 +94,7 @@ var mutants = []mutant{
 			mov rdi, rax
 		.on:
 			mov rdi, [rdi]
-			ud2`, never(skim, "!t.holds(r, m.types[r])")},
+			ud2`, never(meetings, "!t.holds(r, m.types[r])")},
 	{"paths meet whatever their flags", `machine x86
 		f: { rax[int] }
 			test rax, rax
@@ -98,13 +103,32 @@ var mutants = []mutant{
 		.on:
 			jz .out
 		.out:
-			ud2`, patch{skim, "*i, t.meetings =", "if ON { t.flags[2] = machine.Flags{Source: 4, Width: 8, A: 1, B: 1, Result: 1} }; *i, t.meetings ="}},
+			ud2`, patch{meetings, "m.types, [3]machine.Flags{}", "m.types, map[bool][3]machine.Flags{true: t.flags}[ON]"}},
 	{"junk is some integer", `machine x86
 		f: { rax[int] }
 			add rax, rbx
 			jz .out
 		.out:
-			ud2`, always(skim, "t.values[v].junk&bytesOf(width) == 0")},
+			ud2`, always(skim, "v.junk&bytesOf(width) == 0")},
+	{"a counter that starts at zero is never negative", `machine x86
+		f: forall p:N, n:I. { rdi[S(p)] * rsi[S(n)] * array(p, n, int) }
+			xor ecx, ecx
+		.loop:
+			cmp rcx, rsi
+			jge .out
+			mov rax, [rdi+8*rcx]
+			dec rcx
+			jmp .loop
+		.out:
+			ud2`, never(meetings, "m.naturals.has(r) && !t.holdsNatural(r)")},
+	{"one name serves every vague integer", `machine x86
+		f: forall p:N, n:I. { rdi[S(p)] * rsi[S(n)] * rcx[int] * rdx[int] * array(p, n, int) }
+			inc rdx
+			cmp rcx, rsi
+			jae .out
+			mov rax, [rdi+8*rdx]
+		.out:
+			ud2`, patch{skim, "if *v == vague {", "if *v == vague || ON && t.values[*v].vague {"}},
 	{"a cell of integers keeps its type under any store", `machine x86
 		f: forall p:N. { rdi[S(p)] * p[int] * rsp[S(p)] * more<(p) }
 			mov [rdi], rbx
