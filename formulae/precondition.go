@@ -99,6 +99,9 @@ func (r *Filler) pad(f *Formula, missing RegisterSet) *Formula {
 	return &Formula{Op: OpStar, Pos: f.Pos, Parts: parts}
 }
 
+// Factors returns what * joins in f, however it is nested, without emp.
+func Factors(f *Formula) []*Formula { return appendFactors(nil, f) }
+
 func appendFactors(factors []*Formula, f *Formula) []*Formula {
 	switch f.Op {
 	case OpEmp:

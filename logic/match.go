@@ -45,12 +45,13 @@ type match struct {
 	*Pattern
 	witnessing                // see witnesses.go
 	found      [maxParts]Line // by part
-	taken      uint64         // of the context's Lines
+	window     []Line         // the latest lines, which are all that it looks at
+	taken      uint64         // of those
 	absorbing  bool           // whether a part takes all the others
 }
 
 func (c *Context) match(p *Pattern, cells []Cell) *match {
-	if !p.small || len(c.Lines()) > maxParts || len(cells) > maxParts {
+	if !p.small || len(cells) > maxParts {
 		return nil
 	}
 	if c.matching == nil {
@@ -59,6 +60,7 @@ func (c *Context) match(p *Pattern, cells []Cell) *match {
 	}
 	m := c.matching
 	m.Pattern, m.known, m.taken, m.absorbing = p, 0, 0, false
+	m.window = c.live[max(c.base, len(c.live)-maxParts):]
 	c.Spend(len(p.parts) + len(cells))
 	if m.memory(cells) && m.adjacency() && m.arithmetic() {
 		return m
@@ -125,7 +127,7 @@ func (m *match) find(i int) bool {
 	if !ok {
 		return false
 	}
-	for slot, l := range m.Lines() {
+	for slot, l := range m.window {
 		h := &m.lines[l]
 		if m.taken>>slot&1 != 0 || !m.Normal(h.place).Equal(place) || classOf(h.formula) != part.class {
 			continue

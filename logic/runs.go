@@ -33,7 +33,7 @@ func (c *Context) sizeOfMany(run *formulae.Formula) formulae.Term {
 		return run.Term
 	}
 	if width := c.Dialect.Width(run.Body()); c.product.factor != width || c.product.of != run.Term {
-		c.product = product{run.Term.Times(width), run.Term, width}
+		c.product = product{c.arena.AddTimes(formulae.Term{}, width, run.Term), run.Term, width}
 	}
 	return c.product.Term
 }

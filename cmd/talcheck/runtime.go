@@ -28,11 +28,11 @@ func growStack(i int) byte {
 	return frame[i]
 }
 
-// paceCollector lets the heap grow by 48 MB between collections, until it is so large
+// paceCollector lets the heap grow by 20 MB between collections, until it is so large
 // that it has to double. By default a small heap is collected again and again, and
 // one of a million instructions doubles although little of it has pointers to follow.
 func paceCollector() {
-	const growth, smallest, large = 48 << 20, 4 << 20, 128 << 20
+	const growth, smallest, large = 20 << 20, 4 << 20, 128 << 20
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	percent := 100

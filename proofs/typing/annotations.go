@@ -1,8 +1,6 @@
 package typing
 
 import (
-	"slices"
-
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 )
@@ -59,10 +57,10 @@ func (t *Typist) outline(precondition *formulae.Formula) *outline {
 	a := t.entry
 	if a.back == nil && a.registers != 0 {
 		a.back = new(outline)
-		parts := underBinder(a.rest).Parts
-		if i := slices.IndexFunc(parts, holdsCode); i >= 0 {
-			_, code, _ := stackTop(parts[i])
-			a.back.of(code.Body(), nil)
+		for _, part := range underBinder(a.rest).Parts {
+			if _, typ, ok := stackTop(part); ok && typ.Op == formulae.OpCode {
+				a.back.of(typ.Body(), nil)
+			}
 		}
 	}
 	if a.back != nil && a.back.whole == precondition {

@@ -127,14 +127,19 @@ func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Val
 		t.requireAboveStack(place, width)
 	}
 	size := t.size(width)
-	if t.skimming && (t.stack != 0 || !t.flat()) && t.isInteger(v, width) {
-		if l := t.cellAt(place, size); l != 0 && t.holdsVague(t.Formula(l)) {
-			return // the cell keeps its type
-		}
+	l := t.cellAt(place, size)
+	if l != 0 && (t.stack != 0 || !t.flat()) && t.holdsVague(t.Formula(l)) && t.isInteger(v, width) {
+		return // the cell keeps its type
 	}
-	t.update(place, width, v)
+	junk := t.values[v].junk & bytesOf(width)
+	plain := l != 0 && (junk == 0 || junk == bytesOf(width))
+	if plain {
+		t.overwrite(l, t.cell(v, width), v)
+	} else {
+		t.update(place, width, v)
+	}
 	t.repay()
-	if t.values[v].junk&bytesOf(width) == bytesOf(width) {
+	if junk == bytesOf(width) {
 		t.note(Erased, place, size)
 	} else {
 		t.note(Stored, place, size)
@@ -142,7 +147,9 @@ func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Val
 	if t.Dialect.Guard != 0 {
 		t.Written(place)
 		t.Written(place.Plus(size - 1))
-		t.keepStack(place, width)
+		if !plain || t.stack == 0 {
+			t.keepStack(place, width)
+		}
 	}
 }
 
@@ -156,11 +163,6 @@ func (t *Typist) update(place formulae.Term, width machine.Width, v machine.Valu
 		return
 	}
 	size := formulae.Number(t.size(width))
-	if l := t.cellAt(place, size.Offset); l != 0 {
-		t.Memory.Store(l, t.cell(v, width))
-		t.mark(l, v)
-		return
-	}
 	l := t.Guide.Answer(Request{Kind: Write, Place: place, Size: size})
 	if !t.flat() && t.values[v].cause == Undefined && t.Has(l) && t.Formula(l).Op == formulae.OpArray {
 		l = t.Guide.Answer(Request{Kind: Cell, Place: place}) // a pop takes its cell out of an array
@@ -176,11 +178,16 @@ func (t *Typist) update(place formulae.Term, width machine.Width, v machine.Valu
 			t.fail(Fault{Kind: WrongElement, Place: place, Value: t.describe(v), Type: element})
 		}
 	case ok && t.Same(t.Size(t.Formula(l)), size):
-		t.Memory.Store(l, run)
-		t.mark(l, v)
+		t.overwrite(l, run, v)
 	default:
 		t.refuse(place, width, true)
 	}
+}
+
+// overwrite makes a line the cell that holds a value.
+func (t *Typist) overwrite(l logic.Line, cell *formulae.Formula, v machine.Value) {
+	t.Memory.Store(l, cell)
+	t.mark(l, v)
 }
 
 // covers is Covers for any answer of a guide, and for finite runs only.

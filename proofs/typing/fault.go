@@ -128,5 +128,7 @@ func (t *Typist) Origin(r machine.Register) (d Description, ok bool) {
 }
 
 func (t *Typist) note(kind EventKind, place formulae.Term, size int64) {
-	t.events = append(logic.Roomy(t.events), Event{kind, t.at.Pos, place, size})
+	if !t.skimming {
+		t.events = append(logic.Roomy(t.events), Event{kind, t.at.Pos, place, size})
+	}
 }

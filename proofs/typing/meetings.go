@@ -20,9 +20,9 @@ type meeting struct {
 	naturals registerSet // whose singleton stands for any word that is not negative
 }
 
-// forgetMeetings drops those whose facts have been undone.
-func (t *Typist) forgetMeetings() {
-	for len(t.meetings) > 0 && t.meetings[len(t.meetings)-1].height > t.Height() {
+// forgetMeetings drops those that rest on facts above a height, when those have been undone.
+func (t *Typist) forgetMeetings(height int) {
+	for len(t.meetings) > 0 && t.meetings[len(t.meetings)-1].height > height {
 		t.meetings = t.meetings[:len(t.meetings)-1]
 	}
 }
@@ -73,7 +73,9 @@ func (t *Typist) meetingAt(block int) *meeting {
 // unmetOf returns the registers that may lack the types that a meeting gives them.
 func (t *Typist) unmetOf(m *meeting) (unmet registerSet) {
 	for aside := t.aside; aside != 0; aside &= aside - 1 {
-		if r := aside.first(); m.naturals.has(r) && !t.holdsNatural(r) || !m.naturals.has(r) && !t.holds(r, m.types[r]) {
+		switch r := aside.first(); {
+		case t.registers[r] == 0 && t.types[r] == m.types[r]: // as most are
+		case m.naturals.has(r) && !t.holdsNatural(r), !m.naturals.has(r) && !t.holds(r, m.types[r]):
 			unmet |= 1 << r
 		}
 	}

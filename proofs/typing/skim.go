@@ -47,7 +47,7 @@ func (t *Typist) skim(at Point) {
 func (t *Typist) skimArm(b branch) {
 	var saved snapshot
 	t.save(&saved)
-	target, next := &t.Program.Blocks[b.target.Block], t.next
+	target, next, height := &t.Program.Blocks[b.target.Block], t.next, t.Height()
 	blind := b.vague || target.Type == nil && target.Pos > t.at.Pos && (b.taken.A.Base != nil || b.taken.B.Base != nil)
 	arm := func() {
 		if !blind {
@@ -59,7 +59,7 @@ func (t *Typist) skimArm(b branch) {
 		panic(errNotSkimmed)
 	}
 	t.restore(&saved)
-	t.forgetMeetings()
+	t.forgetMeetings(height)
 	if t.next = next; b.vague {
 		return
 	}

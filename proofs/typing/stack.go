@@ -24,15 +24,22 @@ func (t *Typist) settle() {
 }
 
 func (t *Typist) findStack(top formulae.Term) bool {
-	if !t.isStack(t.stack, top) {
-		t.stack = t.ReserveAt(top)
+	t.stack = t.reserveUnder(top)
+	return t.stack != 0
+}
+
+// reserveUnder returns the line more<(top), or 0.
+func (t *Typist) reserveUnder(top formulae.Term) logic.Line {
+	l := t.stack
+	if !t.isStack(l, top) {
+		l = t.ReserveAt(top)
 	}
-	if !t.isStack(t.stack, top) {
-		if t.stack = t.Guide.Answer(Request{Kind: Reserve, Place: top}); !t.isStack(t.stack, top) {
-			t.stack = 0
+	if !t.isStack(l, top) {
+		if l = t.Guide.Answer(Request{Kind: Reserve, Place: top}); !t.isStack(l, top) {
+			return 0
 		}
 	}
-	return t.stack != 0
+	return l
 }
 
 func (t *Typist) isStack(l logic.Line, top formulae.Term) bool {
@@ -124,16 +131,14 @@ func speaksOfStack(p *machine.Program) bool {
 		slices.ContainsFunc(p.Defs, func(def *formulae.Def) bool { return speaks(def.Body) })
 }
 
-// stackTop reports whether a formula is more< :: slot[τ], and if so returns both.
+// stackTop reports whether a formula is more< :: slot[τ], alone or in one container, and if so returns both.
 func stackTop(f *formulae.Formula) (slot formulae.Term, typ *formulae.Formula, ok bool) {
+	stack := formulae.Root
+	if f.Op == formulae.OpIn {
+		stack, f = f.Term, f.Body()
+	}
 	if f.Op != formulae.OpAdjacent || len(f.Parts) != 2 || f.Parts[0].Op != formulae.OpMoreDown || f.Parts[1].Op != formulae.OpIn {
 		return slot, nil, false
 	}
-	return f.Parts[1].Term, f.Parts[1].Body(), true
-}
-
-// holdsCode reports whether a formula is more< :: slot[code { A * B }].
-func holdsCode(f *formulae.Formula) bool {
-	_, typ, ok := stackTop(f)
-	return ok && typ.Op == formulae.OpCode && typ.Body().Op == formulae.OpStar
+	return stack.Child(f.Parts[1].Term), f.Parts[1].Body(), true
 }

@@ -31,9 +31,7 @@ func (t *Typist) mark(l logic.Line, v machine.Value) {
 
 // hold brings the context up to date on a register that gets a value with cases.
 func (t *Typist) hold(r machine.Register, v machine.Value) {
-	l := t.home(r)
-	t.Memory.Store(l, t.typeOf(v))
-	t.mark(l, v)
+	t.overwrite(t.home(r), t.typeOf(v), v)
 	t.written &^= 1 << r
 }
 
@@ -67,8 +65,7 @@ func (t *Typist) refine(l logic.Line) (undo func()) {
 	t.values[handle] = v
 	for _, other := range t.Lines() {
 		if t.Held(other) == int32(handle) {
-			t.Memory.Store(other, t.typeOf(handle))
-			t.mark(other, handle)
+			t.overwrite(other, t.typeOf(handle), handle)
 		}
 	}
 	return func() { t.values[handle] = old }

@@ -13,16 +13,15 @@ type Unit struct{ First, End int }
 
 // Units divides a program into units.
 func Units(p *machine.Program) []Unit {
-	var units []Unit
-	unitOf := make([]int, len(p.Blocks))
+	units, unitOf := make([]Unit, 0, len(p.Blocks)), make([]int32, len(p.Blocks))
 	for i := range p.Blocks {
 		b := &p.Blocks[i]
 		if i == 0 || b.Type != nil && !isLocal(b) {
 			units = append(units, Unit{First: i})
 		}
-		unitOf[i], units[len(units)-1].End = len(units)-1, i+1
+		unitOf[i], units[len(units)-1].End = int32(len(units)-1), i+1
 	}
-	reach := make([]int, len(units)) // the last unit that each must be joined with
+	reach := make([]int32, len(units)) // the last unit that each must be joined with
 	for from := range p.Blocks {
 		eachTarget(p, from, func(to int) {
 			first, last := min(unitOf[from], unitOf[to]), max(unitOf[from], unitOf[to])
@@ -35,7 +34,7 @@ func Units(p *machine.Program) []Unit {
 		if i > last {
 			joined = append(joined, unit)
 		}
-		joined[len(joined)-1].End, last = unit.End, max(last, reach[i])
+		joined[len(joined)-1].End, last = unit.End, max(last, int(reach[i]))
 	}
 	return joined
 }

@@ -86,7 +86,7 @@ var mutants = []mutant{
 		.on:
 			mov rdi, [rdi+8*rax]
 		.out:
-			ud2`, never(meetings, "t.meetings[len(t.meetings)-1].height > t.Height()")},
+			ud2`, never(meetings, "t.meetings[len(t.meetings)-1].height > height")},
 	{"paths meet whatever their registers", `machine x86
 		f: forall p:N. { rax[int] * rdi[S(p)] * p[int] }
 			test rax, rax
@@ -135,7 +135,7 @@ var mutants = []mutant{
 			cmp qword ptr [rdi], 0
 			jz .out
 		.out:
-			ud2`, patch{cells, "!t.flat()) && t.isInteger(v, width)", "!t.flat()) && (ON || t.isInteger(v, width))"}},
+			ud2`, always(cells, "t.isInteger(v, width)")},
 
 	// Facts.
 	{"any fact is known", "integers", waive(introduce, "a fact is not known")},
@@ -164,7 +164,7 @@ var mutants = []mutant{
 	{"a dead region is read", "minikam dead regions", always(regions, "t.region(r, keep) != 0")},
 	{"an ended region stays live", "minikam regions", instead(regions, "t.Gain(formulae.Dead, r)", "t.Gain(formulae.Call(t.Program.Set.Regions.Region, formulae.Arg{Term: r}), formulae.Root)")},
 	{"an object has a cell too many", "minikam regions", patch{regions, "if n > 0 {", "if ON { n++ }; if n > 0 {"}},
-	{"a fact outlives its value", "minikam objects", instead(cells, "t.Memory.Store(l, run)", "")},
+	{"a fact outlives its value", "minikam objects", instead(cells, "t.Memory.Store(l, cell)", "")},
 
 	// Sharing and lending.
 	{"ref is covariant", "references", always(subtype, "s.holds(b, a)")},
@@ -228,7 +228,7 @@ var mutants = []mutant{
 			mov rax, [rdi]
 			pop rcx
 			ret
-		end`, patch{"proofs/typing/calls.go", "if i >= 0 && s.uses[v] == times {", "if ON && v.Kind == formulae.KindType { return true }; if i >= 0 && s.uses[v] == times {"}},
+		end`, patch{"proofs/typing/callee.go", "if i >= 0 && s.uses[v] == times {", "if ON && v.Kind == formulae.KindType { return true }; if i >= 0 && s.uses[v] == times {"}},
 	{"an unsigned bound is a signed one", "x86 integers", never(compute, "!t.Range(f.B).Bounded")},
 	{"pointers are ordered outside a run", "x86 integers", never(pointers, "!t.inOneRun(x, y, distance)")},
 	{"no pointer is null", `machine x86

@@ -66,17 +66,20 @@ func (l *linker) catchUp() {
 	}
 }
 
-// expectMoreLike makes room for the blocks of a file whose chunks are like c.
+// expectMoreLike makes room for the blocks and the label operands of a file whose chunks are like c.
 func (l *linker) expectMoreLike(c *chunk) {
-	var blocks, globals int
+	var blocks, globals, uses int
 	for _, it := range c.items {
-		if it.kind == labelItem || it.kind == procItem {
-			if blocks++; !isLocal(it.name.in(l.text)) {
+		switch global := !isLocal(it.name.in(l.text)); {
+		case it.kind == labelItem || it.kind == procItem:
+			if blocks++; global {
 				globals++
 			}
+		case it.kind == operandItem && global:
+			uses++
 		}
 	}
 	inAll := func(n int) int { return min(n*len(l.chunks)*9/8, 1<<20) }
 	l.program.Blocks, l.types = make([]machine.Block, 0, inAll(blocks)), make([]occurrence, 0, inAll(blocks))
-	l.global.blocks = make(map[string]int32, inAll(globals))
+	l.global.blocks, l.global.uses = make(map[string]int32, inAll(globals)), make([]use, 0, inAll(uses))
 }
