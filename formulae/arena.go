@@ -1,18 +1,24 @@
 package formulae
 
+import "github.com/talcheck/tal/formulae/pool"
+
 // An Arena makes trees in bulk, and can make new ones in their place once they
 // are all out of use. The nil Arena allocates each by itself.
 type Arena struct {
-	vars     pool[Var]
-	formulae pool[Formula]
-	parts    pool[*Formula]
-	bases    pool[Base]
-	sums     pool[Monomial]
+	vars     pool.Pool[Var]
+	formulae pool.Pool[Formula]
+	parts    pool.Pool[*Formula]
+	bases    pool.Pool[Base]
+	sums     pool.Pool[Monomial]
 }
 
 // Recycle lets the arena overwrite all that it has made.
 func (a *Arena) Recycle() {
-	a.vars.used, a.formulae.used, a.parts.used, a.bases.used, a.sums.used = 0, 0, 0, 0, 0
+	a.vars.Reset()
+	a.formulae.Reset()
+	a.parts.Reset()
+	a.bases.Reset()
+	a.sums.Reset()
 }
 
 // NewVar returns a variable that differs from all others in use.
@@ -20,7 +26,7 @@ func (a *Arena) NewVar(name string, kind Kind) *Var {
 	if a == nil {
 		return NewVar(name, kind)
 	}
-	return a.vars.take(1)[0].Init(name, kind)
+	return a.vars.Take(1)[0].Init(name, kind)
 }
 
 // Leaf returns a formula that has a term and no parts.
@@ -28,7 +34,7 @@ func (a *Arena) Leaf(op Op, t Term) *Formula {
 	if a == nil {
 		return &Formula{Op: op, Term: t}
 	}
-	f := &a.formulae.take(1)[0]
+	f := &a.formulae.Take(1)[0]
 	*f = Formula{}
 	f.Op, f.Term = op, t
 	return f
@@ -40,7 +46,7 @@ func (a *Arena) Like(f *Formula) *Formula {
 	var parts []*Formula
 	switch {
 	case a != nil:
-		g, parts = &a.formulae.take(1)[0], a.parts.take(len(f.Parts))
+		g, parts = &a.formulae.Take(1)[0], a.parts.Take(len(f.Parts))
 	case len(f.Parts) == 1:
 		g = wrap(f.Op, f.Term, nil)
 		parts = g.Parts
@@ -57,8 +63,8 @@ func (a *Arena) Like(f *Formula) *Formula {
 func (a *Arena) copy(b *Base) (fresh *Base) {
 	const room = 2
 	if a != nil {
-		fresh = &a.bases.take(1)[0]
-		*fresh = Base{Sum: a.sums.take(room)[:0]}
+		fresh = &a.bases.Take(1)[0]
+		*fresh = Base{Sum: a.sums.Room(room)}
 	} else {
 		both := new(struct {
 			Base
@@ -70,18 +76,4 @@ func (a *Arena) copy(b *Base) (fresh *Base) {
 		fresh.Parent, fresh.Head, fresh.Sum = b.Parent, b.Head, append(fresh.Sum, b.Sum...)
 	}
 	return fresh
-}
-
-// A pool hands out the elements of one chunk after another, and recycles the last.
-type pool[T any] struct {
-	chunk []T
-	used  int
-}
-
-func (p *pool[T]) take(n int) []T {
-	const first, largest = 16, 1024
-	if p.used += n; p.used > len(p.chunk) {
-		p.chunk, p.used = make([]T, max(n, first, min(2*len(p.chunk), largest))), n
-	}
-	return p.chunk[p.used-n : p.used : p.used]
 }

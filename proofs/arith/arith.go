@@ -17,6 +17,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/talcheck/tal/formulae/pool"
 	"github.com/talcheck/tal/logic/linear"
 )
 
@@ -100,9 +101,9 @@ type solver struct {
 	agenda
 	searcher
 
-	terms  arena[term]
-	rows   arena[row]
-	ranges arena[interval]
+	terms  pool.Pool[term]
+	rows   pool.Pool[row]
+	ranges pool.Pool[interval]
 }
 
 const absent = -1
@@ -121,15 +122,15 @@ func (s *solver) pose(constraints []linear.Constraint, first int) (p problem, ok
 	if !s.number(constraints, first) {
 		return p, false
 	}
-	s.terms.reset()
-	s.rows.reset()
-	s.ranges.reset()
+	s.terms.Reset()
+	s.rows.Reset()
+	s.ranges.Reset()
 	s.proof.reset(len(constraints))
 	s.values = zeroed(s.values, len(s.names))
 	s.steps = baseSteps
 
-	p = problem{rows: s.rows.take(2 * len(constraints)), apart: s.rows.take(len(constraints))}
-	p.box = zeroed(s.ranges.take(len(s.names)), len(s.names))
+	p = problem{rows: s.rows.Room(2 * len(constraints)), apart: s.rows.Room(len(constraints))}
+	p.box = zeroed(s.ranges.Room(len(s.names)), len(s.names))
 	p.narrowing = len(p.box) > manyVariables
 	for i, c := range constraints {
 		s.steps += stepsPerTerm * (1 + len(c.Terms))
@@ -174,7 +175,7 @@ func (s *solver) number(constraints []linear.Constraint, first int) bool {
 
 // load puts a constraint's sum into the form of a row.
 func (s *solver) load(c linear.Constraint, why fact) row {
-	terms := s.terms.take(len(c.Terms))
+	terms := s.terms.Room(len(c.Terms))
 	for _, t := range c.Terms {
 		terms = append(terms, term{s.numbers[t.Var], fromBig(t.Factor)})
 	}
@@ -188,4 +189,11 @@ func (s *solver) load(c linear.Constraint, why fact) row {
 		}
 	}
 	return row{merged, fromBig(c.Constant), why}
+}
+
+// zeroed returns n zero elements, in buffer's memory if they fit.
+func zeroed[T any](buffer []T, n int) []T {
+	buffer = slices.Grow(buffer[:0], n)[:n]
+	clear(buffer)
+	return buffer
 }

@@ -72,8 +72,8 @@ func (s *solver) firstCase(p *problem, sum row) (_ Verdict, settled bool) {
 		hypothesis.constant = sum.constant.sub(one)
 	}
 	first := *p
-	first.rows = append(append(s.rows.take(len(p.rows)+1), p.rows...), hypothesis)
-	first.box = append(s.ranges.take(len(p.box)), p.box...)
+	first.rows = append(append(s.rows.Room(len(p.rows)+1), p.rows...), hypothesis)
+	first.box = append(s.ranges.Room(len(p.box)), p.box...)
 	s.steps -= 2 * (len(p.rows) + len(p.box))
 	if verdict := s.solve(first); verdict != Refuted {
 		return verdict, true

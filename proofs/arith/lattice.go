@@ -175,7 +175,7 @@ func (l *lattice) isolate(row int, free []int) int {
 }
 
 func (l *lattice) termsOf(row int) []term {
-	terms := l.terms.take(len(l.columns))
+	terms := l.terms.Room(len(l.columns))
 	for v, column := range l.columns {
 		if !column[row].isZero() {
 			terms = append(terms, term{v, column[row]})

@@ -77,12 +77,12 @@ func (o *Oracle) NotNegative(sum Sum) bool {
 // ask looks for a solution in which a sum, if there is one, is negative.
 func (o *Oracle) ask(sum *Sum) Verdict {
 	s := &o.s
-	terms, rows, ranges, premises, deductions := len(s.terms), len(s.rows), len(s.ranges), len(s.premises), len(s.deductions)
+	terms, rows, ranges, premises, deductions := s.terms.Mark(), s.rows.Mark(), s.ranges.Mark(), s.premises.Mark(), len(s.deductions)
 	p := o.base
-	p.rows = append(s.rows.take(len(p.rows)+1), p.rows...)
-	p.box = append(s.ranges.take(len(p.box)), p.box...)
+	p.rows = append(s.rows.Room(len(p.rows)+1), p.rows...)
+	p.box = append(s.ranges.Room(len(p.box)), p.box...)
 	if sum != nil {
-		r := row{s.terms.take(len(sum.Terms)), small(-1).sub(small(sum.Constant)), s.log(deduction{})}
+		r := row{s.terms.Room(len(sum.Terms)), small(-1).sub(small(sum.Constant)), s.log(deduction{})}
 		for _, t := range sum.Terms {
 			r.terms = append(r.terms, term{t.Var, small(t.Factor).neg()})
 		}
@@ -94,10 +94,10 @@ func (o *Oracle) ask(sum *Sum) Verdict {
 	if o.Steps += stepsPerQuestion - s.steps; verdict == Satisfiable {
 		o.solutions = append(o.solutions, s.values...)
 	}
-	s.terms.release(terms)
-	s.rows.release(rows)
-	s.ranges.release(ranges)
-	s.premises.release(premises)
+	s.terms.Release(terms)
+	s.rows.Release(rows)
+	s.ranges.Release(ranges)
+	s.premises.Release(premises)
 	s.deductions, s.splits = s.deductions[:deductions], s.splits[:0]
 	return verdict
 }

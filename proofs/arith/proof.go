@@ -3,6 +3,7 @@ package arith
 import (
 	"slices"
 
+	"github.com/talcheck/tal/formulae/pool"
 	"github.com/talcheck/tal/logic/linear"
 )
 
@@ -17,7 +18,7 @@ type proof struct {
 	constraints   int
 	deductions    []deduction
 	contradiction fact // the latest
-	premises      arena[premise]
+	premises      pool.Pool[premise]
 	splits        []split
 	needed        []bool // for each deduction; see mark
 }
@@ -50,7 +51,7 @@ type split struct {
 
 func (p *proof) reset(constraints int) {
 	p.constraints, p.deductions, p.splits = constraints, p.deductions[:0], p.splits[:0]
-	p.premises.reset()
+	p.premises.Reset()
 }
 
 func (p *proof) log(d deduction) fact {
@@ -73,7 +74,7 @@ func (p *proof) open(s split) fact {
 // close ends the innermost case with the latest contradiction, and returns the
 // hypothesis of the other case.
 func (p *proof) close() fact {
-	return p.log(deduction{kind: otherwise, premises: append(p.premises.take(1), premise{fact: p.contradiction})})
+	return p.log(deduction{kind: otherwise, premises: append(p.premises.Room(1), premise{fact: p.contradiction})})
 }
 
 // mark returns, for each deduction from start on, whether the latest

@@ -60,7 +60,7 @@ func (r row) factorOf(v int) num {
 }
 
 func (s *solver) negated(terms []term) []term {
-	negated := s.terms.take(len(terms))
+	negated := s.terms.Room(len(terms))
 	for _, t := range terms {
 		negated = append(negated, term{t.v, t.factor.neg()})
 	}
@@ -69,11 +69,11 @@ func (s *solver) negated(terms []term) []term {
 
 // lowRow and highRow state a bound of v as a row.
 func (s *solver) lowRow(v int, b bound) row {
-	return row{append(s.terms.take(1), term{v, one}), b.value.neg(), b.why}
+	return row{append(s.terms.Room(1), term{v, one}), b.value.neg(), b.why}
 }
 
 func (s *solver) highRow(v int, b bound) row {
-	return row{append(s.terms.take(1), term{v, small(-1)}), b.value, b.why}
+	return row{append(s.terms.Room(1), term{v, small(-1)}), b.value, b.why}
 }
 
 // commonFactor returns the greatest divisor of all the terms, or one if there are none.
@@ -109,7 +109,7 @@ func (s *solver) eliminate(v int, low, high row) row {
 	a, b := high.factorOf(v).neg(), low.factorOf(v)
 	divisor := gcd(a, b)
 	a, b = a.div(divisor), b.div(divisor)
-	terms := s.terms.take(len(low.terms) + len(high.terms))
+	terms := s.terms.Room(len(low.terms) + len(high.terms))
 	for x, y := low.terms, high.terms; len(x)+len(y) > 0; {
 		var t term
 		switch {
@@ -125,5 +125,5 @@ func (s *solver) eliminate(v int, low, high row) row {
 		}
 	}
 	constant := low.constant.mul(a).add(high.constant.mul(b))
-	return s.rounded(terms, constant, append(s.premises.take(2), premise{low.why, a}, premise{high.why, b}))
+	return s.rounded(terms, constant, append(s.premises.Room(2), premise{low.why, a}, premise{high.why, b}))
 }

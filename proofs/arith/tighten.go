@@ -73,8 +73,8 @@ func (s *solver) simplified(r row, box []interval) row {
 	if len(r.terms) > 0 && !slices.ContainsFunc(r.terms, isFixed) && commonFactor(r.terms).isOne() {
 		return r
 	}
-	terms := s.terms.take(len(r.terms))
-	premises := append(s.premises.take(1+len(r.terms)), premise{r.why, one})
+	terms := s.terms.Room(len(r.terms))
+	premises := append(s.premises.Room(1+len(r.terms)), premise{r.why, one})
 	for _, t := range r.terms {
 		if isFixed(t) {
 			end := box[t.v].end(t.factor)
@@ -115,7 +115,7 @@ func (s *solver) narrow(r row, p *problem) bool {
 		before := span.scale()
 		*span.end(t.factor.neg()) = bound{limit, s.boundFact(r, t, p.box)}
 		if span.empty() {
-			s.contradiction = s.combine(append(s.premises.take(2), premise{span.low.why, one}, premise{span.high.why, one}), one)
+			s.contradiction = s.combine(append(s.premises.Room(2), premise{span.low.why, one}, premise{span.high.why, one}), one)
 			return false
 		}
 		// Following up every small gain might never end: x < y < x gains 1 each time.
@@ -160,7 +160,7 @@ func (s *solver) boundFact(r row, of term, box []interval) fact {
 		return r.why // rounding has made its factor 1 or -1
 	}
 	s.steps -= len(r.terms)
-	premises := append(s.premises.take(len(r.terms)), premise{r.why, one})
+	premises := append(s.premises.Room(len(r.terms)), premise{r.why, one})
 	for _, t := range r.terms {
 		if t.v != of.v {
 			premises = append(premises, premise{box[t.v].end(t.factor).why, t.factor.abs()})

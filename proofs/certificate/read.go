@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"slices"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/formulae/pool"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/logic/linear"
 	"github.com/talcheck/tal/proofs/derivation"
@@ -27,10 +27,10 @@ type Decoder struct {
 	bound, strangers []*formulae.Var
 	depth, items     int
 
-	steps     slab[derivation.Step]
-	moves     slab[logic.Move]
-	lines     slab[logic.Line]
-	witnesses slab[formulae.Arg]
+	steps     pool.Pool[derivation.Step]
+	moves     pool.Pool[logic.Move]
+	lines     pool.Pool[logic.Line]
+	witnesses pool.Pool[formulae.Arg]
 }
 
 // NewDecoder returns a decoder for records about p.
@@ -41,7 +41,10 @@ func NewDecoder(p *machine.Program) *Decoder { return &Decoder{names: namesOf(p)
 func (d *Decoder) Start(record []byte, c *logic.Context, block *machine.Block) {
 	d.data, d.context, d.quoted, d.given = record, c, nil, nil
 	d.bound, d.strangers, d.depth, d.items = d.bound[:0], d.strangers[:0], 0, 0
-	d.steps.used, d.moves.used, d.lines.used, d.witnesses.used = 0, 0, 0, 0
+	d.steps.Reset()
+	d.moves.Reset()
+	d.lines.Reset()
+	d.witnesses.Reset()
 	if block != nil {
 		d.quoted, _ = precondition(block)
 	}
@@ -74,7 +77,7 @@ func (d *Decoder) Step() *derivation.Step {
 	if d.given == nil {
 		d.given = d.context.Given()
 	}
-	s := &d.steps.take(1)[0]
+	s := &d.steps.Take(1)[0]
 	*s, d.items = derivation.Step{Rule: derivation.Rule(d.below(math.MaxInt8))}, 0
 	fields := d.below(stepFields + 1)
 	require(s.Rule.Valid() && (s.Rule != derivation.Introduce || fields&hasFormula != 0), "a step is no rule")
@@ -106,7 +109,7 @@ func (d *Decoder) Step() *derivation.Step {
 }
 
 func (d *Decoder) plan() logic.Plan {
-	plan := d.moves.take(d.count())
+	plan := d.moves.Take(d.count())
 	for i := range plan {
 		move := &plan[i]
 		head := d.below(math.MaxInt8 << 4)
@@ -120,7 +123,7 @@ func (d *Decoder) plan() logic.Plan {
 // choices reads the fields that steps and moves have in common.
 func (d *Decoder) choices(fields int) (lines []logic.Line, n int, witnesses []formulae.Arg) {
 	if fields&hasLines != 0 {
-		lines = d.lines.take(d.count())
+		lines = d.lines.Take(d.count())
 		for i := range lines {
 			lines[i] = logic.Line(d.below(math.MaxInt32))
 		}
@@ -129,7 +132,7 @@ func (d *Decoder) choices(fields int) (lines []logic.Line, n int, witnesses []fo
 		n = int(d.signed())
 	}
 	if fields&hasWitnesses != 0 {
-		witnesses = d.witnesses.take(d.count())
+		witnesses = d.witnesses.Take(d.count())
 		for i := range witnesses {
 			if len(d.data) > 0 && d.data[0] == byte(formulae.OpTerm) {
 				d.data = d.data[1:]
@@ -216,17 +219,3 @@ func require(condition bool, reason string) {
 }
 
 func malformed(reason string) error { return fmt.Errorf("%w: %s", ErrMalformed, reason) }
-
-// A slab hands out storage, which the caller must overwrite.
-type slab[T any] struct {
-	storage []T
-	used    int
-}
-
-func (s *slab[T]) take(n int) []T {
-	if s.used+n > len(s.storage) {
-		s.storage, s.used = make([]T, max(n, min(2*len(s.storage)+16, 4096))), 0
-	}
-	s.used += n
-	return slices.Clip(s.storage[s.used-n : s.used])
-}

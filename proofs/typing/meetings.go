@@ -40,7 +40,7 @@ func (t *Typist) meet(block int, looping bool) {
 	} else if looping {
 		panic(errNotSkimmed)
 	}
-	m := meeting{block: block, stamp: t.Stamp(), height: t.Height(), aside: t.aside, types: keep(&t.unread, *t.types)}
+	m := meeting{block: block, stamp: t.Stamp(), height: t.Height(), aside: t.aside, types: t.unread.Keep(*t.types)}
 	for aside := t.aside; aside != 0; aside &= aside - 1 {
 		switch r := aside.first(); {
 		case earlier == nil && t.registers[r] == 0:

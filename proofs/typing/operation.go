@@ -37,7 +37,7 @@ const (
 func (o *Operation) Fact() logic.Fact { return logic.Fact{A: o.A, Op: o.Relation, B: o.B} }
 
 func (t *Typist) define(values logic.Range, o Operation) formulae.Term {
-	return t.Define(values, keep(&t.operations, o))
+	return t.Define(values, t.operations.Keep(o))
 }
 
 // operation returns the definition of a term that is just one variable, or nil.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/talcheck/tal/formulae"
+	"github.com/talcheck/tal/formulae/pool"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
 )
@@ -55,8 +56,8 @@ type Typist struct {
 	hasStack    func() bool
 
 	// Storage.
-	operations []Operation
-	unread     []registerTypes
+	operations pool.Pool[Operation]
+	unread     pool.Pool[registerTypes]
 	passing    outline
 	contract   logic.Contract
 	cells      []logic.Cell
@@ -112,7 +113,9 @@ func (t *Typist) start(code *formulae.Formula, at Point, label formulae.Pos) boo
 // enter starts afresh from the precondition of a code type.
 func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
 	t.values, t.events, t.followed, t.meetings, t.at = append(t.values[:0], value{}), t.events[:0], t.followed[:0], t.meetings[:0], at
-	t.operations, t.unread, t.runs, t.starts = t.operations[:0], t.unread[:0], 0, t.starts+1
+	t.operations.Reset()
+	t.unread.Reset()
+	t.runs, t.starts = 0, t.starts+1
 	t.entry, t.lastMarked = t.annotation(code), 0
 	t.state = state{since: Event{Kind: Annotated, Pos: label}, aside: t.entry.registers, types: &t.entry.types}
 	if a := t.entry; a.start != nil {
@@ -124,17 +127,8 @@ func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
 
 // restart forgets all but the registers of an outline, and returns the rest of it.
 func (t *Typist) restart(o *outline, why EventKind) *formulae.Formula {
-	t.state = state{since: Event{Kind: why, Pos: t.at.Pos}, aside: o.registers, types: keep(&t.unread, o.types)}
+	t.state = state{since: Event{Kind: why, Pos: t.at.Pos}, aside: o.registers, types: t.unread.Keep(o.types)}
 	return o.rest
-}
-
-// keep returns a copy of an item in storage. Full storage is left to those that point into it.
-func keep[T any](storage *[]T, item T) *T {
-	if len(*storage) == cap(*storage) {
-		*storage = make([]T, 0, min(2*cap(*storage)+8, 1024))
-	}
-	*storage = append(*storage, item)
-	return &(*storage)[len(*storage)-1]
 }
 
 // resume goes on from a precondition, which describes the whole machine.
