@@ -1,6 +1,7 @@
 package talvet
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"math"
@@ -24,6 +25,7 @@ var sizes = types.SizesFor("gc", "amd64")
 
 // A contract is what a Go declaration gives a function.
 type contract struct {
+	home     *types.Package // of the function, if it has parameters
 	vars     []*formulae.Var
 	stack    *object // from SP after the prologue
 	objects  []*object
@@ -98,6 +100,8 @@ type leaf struct {
 	offset int64
 	// capacious says that an argument's capacity matters, if it is a slice.
 	capacious bool
+	// keeper is the package whose private unsafe.Pointer lies beside the leaf, or nil.
+	keeper *types.Package
 }
 
 // leaves takes a value apart. Arrays stay whole, unless they are short and hold pointers.
@@ -107,6 +111,11 @@ func leaves(name string, t types.Type, offset int64) (all []leaf) {
 		fields := slices.Collect(t.Fields())
 		for i, at := range sizes.Offsetsof(fields) {
 			all = append(all, leaves(name+"."+fields[i].Name(), fields[i].Type(), offset+at)...)
+		}
+		if i := slices.IndexFunc(fields, isPrivateUnsafePointer); i >= 0 {
+			for j := range all {
+				all[j].keeper = cmp.Or(all[j].keeper, fields[i].Pkg())
+			}
 		}
 		return all
 	case *types.Array:
@@ -119,6 +128,13 @@ func leaves(name string, t types.Type, offset int64) (all []leaf) {
 	}
 	return []leaf{{name: name, typ: t.Underlying(), offset: offset}}
 }
+
+func isPrivateUnsafePointer(field *types.Var) bool {
+	return !field.Exported() && field.Type().Underlying() == types.Typ[types.UnsafePointer]
+}
+
+// isSealed reports whether another package's unsafe code may trust a leaf, as reflect does the fields of a Value.
+func (c *contract) isSealed(l leaf) bool { return l.keeper != nil && l.keeper != c.home }
 
 func hasPointers(t types.Type) bool {
 	switch t := t.Underlying().(type) {
@@ -209,7 +225,7 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 		l.name += "'"
 	}
 	c.named[l.name] = true
-	if depth > 0 && (depth >= maxDepth || len(c.objects) >= maxObjects) {
+	if c.isSealed(l) || depth > 0 && (depth >= maxDepth || len(c.objects) >= maxObjects) {
 		return nil
 	}
 	switch t := l.typ.(type) {
@@ -269,7 +285,7 @@ func (c *contract) fill(o *object, t types.Type, depth int) {
 		}
 	}
 	for _, l := range leaves(o.name, t, 0) {
-		if takesAnyBytes(l.typ) {
+		if takesAnyBytes(l.typ) && !c.isSealed(l) {
 			continue
 		}
 		plainUpTo(l.offset)

@@ -17,6 +17,9 @@ import (
 // prologue. The saved BP and the return address are not given.
 func newContract(f *listing.Function, d *declaration, a assumptions) *contract {
 	c, signature := &contract{assumptions: a, noEscape: d.noEscape, named: map[string]bool{}}, d.signature
+	if signature.Params().Len() > 0 {
+		c.home = signature.Params().At(0).Pkg()
+	}
 	c.stack = &object{name: "SP", kind: ofStack, base: c.declare("SP", formulae.KindName), align: word}
 	c.objects = append(c.objects, c.stack)
 	sp := c.stack.base.Term()

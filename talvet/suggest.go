@@ -32,7 +32,7 @@ func (t *translation) withCounts(requires []string) *translation {
 			target, least = pointer.Elem().Underlying(), 1
 		}
 		basic, ok := target.(*types.Basic)
-		if ok && (least == 0 && basic.Kind() == types.UnsafePointer || least == 1 && !hasPointers(basic)) && !a.measured["len("+l.name+")"] {
+		if ok && !t.contract.isSealed(l) && (least == 0 && basic.Kind() == types.UnsafePointer || least == 1 && !hasPointers(basic)) && !a.measured["len("+l.name+")"] {
 			if condition, err := parser.ParseExpr(fmt.Sprintf("len(%s) >= %d", l.name, least)); err == nil {
 				a.add(condition)
 			}

@@ -1,7 +1,10 @@
 // Package runtime_rules has functions that are unsafe by a rule of Go's assembler or runtime.
 package runtime_rules
 
-import "unsafe"
+import (
+	"reflect"
+	"unsafe"
+)
 
 type D struct{ buf []byte }
 
@@ -174,3 +177,9 @@ func Dropped(p *int)
 
 // SunkSP may panic with SP below the stack that the linker has found room for.
 func SunkSP(p *int)
+
+// Retype overwrites the description of a type, which reflect and the collector trust.
+func Retype(v reflect.Value)
+
+// Reflag changes what reflect takes a value's pointer for.
+func Reflag(v *reflect.Value)

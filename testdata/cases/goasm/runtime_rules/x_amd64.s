@@ -350,3 +350,13 @@ TEXT ·SunkSP(SB), NOSPLIT, $720-8
 	MOVQ (AX), AX
 	ADDQ $512, SP
 	RET
+
+TEXT ·Retype(SB), NOSPLIT, $0-24
+	MOVQ v+0(FP), AX
+	MOVQ $0, (AX) // FAULT
+	RET
+
+TEXT ·Reflag(SB), NOSPLIT, $0-8
+	MOVQ v+0(FP), AX
+	MOVQ $0, 16(AX) // FAULT
+	RET
