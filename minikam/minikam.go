@@ -26,6 +26,7 @@ var Set = &machine.InstructionSet{
 	Step:         step,
 	Parse:        parse,
 	Format:       format,
+	Finals:       []machine.Opcode{opcodeOf("jmp"), opcodeOf("ret"), opcodeOf("halt"), opcodeOf("abort")},
 	Entry:        entry(),
 	Regions:      &machine.Regions{Stack: stack, Next: next, Region: region},
 	StackPointer: SP,

@@ -15,8 +15,6 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 
 func (p *Prover) respond(r typing.Request) (l logic.Line) {
 	switch place, size := r.Place, r.Size; r.Kind {
-	case typing.Open:
-		p.on(derivation.Open, r.Line)
 	case typing.Read:
 		if l = p.readable(place, size, r.Keep); l == 0 && !r.Keep {
 			l = p.peek(place, size)

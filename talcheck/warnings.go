@@ -6,7 +6,7 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/proofs"
-	"github.com/talcheck/tal/proofs/typing"
+	"github.com/talcheck/tal/proofs/derivation"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talcheck/diag"
 )
@@ -21,7 +21,7 @@ func (c *checker) cannotReturn(b *machine.Block) (contradictory bool) {
 	memory.Fuel = c.options.Budget
 	prover := proofs.New(memory.Context)
 	withinLimits(func() {
-		prover.Answer(typing.Request{Kind: typing.Open, Line: memory.Enter(ReturnType(b).Body(), b.Type.Body().Vars)})
+		derivation.Normalize(memory.Context, memory.Enter(ReturnType(b).Body(), b.Type.Body().Vars))
 		contradictory = prover.Contradictory()
 	})
 	return contradictory

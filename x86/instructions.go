@@ -1,6 +1,10 @@
 package x86
 
-import "github.com/talcheck/tal/semantics/machine"
+import (
+	"slices"
+
+	"github.com/talcheck/tal/semantics/machine"
+)
 
 // A definition is an instruction's syntax and meaning.
 type definition struct {
@@ -64,6 +68,10 @@ var definitions = [...]definition{
 	{"ret", &returning, func(c cpu) { c.Jump(c.pop(RSP, machine.Word, c.in.Immediate)) }},
 	{"nop", &padding, func(cpu) {}},
 	{"ud2", &bare, func(c cpu) { c.Abort() }},
+}
+
+func opcodeOf(m Mnemonic) machine.Opcode {
+	return machine.Opcode(slices.IndexFunc(definitions[:], func(d definition) bool { return d.name == string(m) }))
 }
 
 func step(m machine.Machine, in *machine.Instruction) { definitions[in.Opcode].step(cpu{m, in}) }

@@ -21,6 +21,7 @@ var Set = &machine.InstructionSet{
 	Step:         step,
 	Parse:        parse,
 	Format:       format,
+	Finals:       []machine.Opcode{opcodeOf(Jmp), opcodeOf(Ret), opcodeOf(Ud2)},
 	Entry:        entry(),
 	Convention:   systemV,
 	Heap:         heap,

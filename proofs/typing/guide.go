@@ -19,7 +19,6 @@ type Request struct {
 	Keep  bool // lose nothing of what is known
 	Place formulae.Term
 	Size  formulae.Term
-	Line  logic.Line
 	Hint  *machine.Hint
 	Fault *Fault
 }
@@ -28,8 +27,7 @@ type Request struct {
 type RequestKind uint8
 
 const (
-	Open    RequestKind = iota // take Line apart
-	Read                       // a run that covers Place, and if possible Size places from there
+	Read    RequestKind = iota // a run that covers Place, and if possible Size places from there
 	Write                      // one run of Size places at Place, or an array around them
 	Reserve                    // more<(Place)
 	Region                     // region(Place)

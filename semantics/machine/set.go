@@ -13,6 +13,8 @@ type InstructionSet struct {
 	Parse func(text string, in *Instruction) (label string, err *SyntaxError)
 	// Format writes an instruction as Parse reads it.
 	Format func(in *Instruction, label string) string
+	// Finals are the opcodes that control never passes.
+	Finals []Opcode
 
 	// Entry is the code type of main: the machine's initial layout.
 	Entry *formulae.Formula

@@ -3,7 +3,6 @@ package infer
 import (
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/talcheck/tal/formulae/graph"
 	"github.com/talcheck/tal/semantics/machine"
@@ -16,11 +15,10 @@ type flow struct {
 	// order has the blocks so that a jump to an earlier one is part of a loop, and
 	// nest numbers their nests of loops. Both are nil if every jump goes forwards.
 	order, nest []int
-	finals      []machine.Opcode
 }
 
 func newFlow(p *machine.Program, u Unit) flow {
-	f := flow{Program: p, Unit: u, finals: finalsOf(p.Set)}
+	f := flow{Program: p, Unit: u}
 	backward := false
 	for block := u.First; block < u.End && !backward; block++ {
 		eachTarget(p, block, func(to int) { backward = backward || to <= block })
@@ -71,24 +69,7 @@ func (f *flow) eachSuccessor(block int, visit func(int)) {
 
 // ends reports whether control never passes a block's last instruction.
 func (f *flow) ends(b *machine.Block) bool {
-	return len(b.Code) > 0 && slices.Contains(f.finals, b.Code[len(b.Code)-1].Opcode)
-}
-
-var finalsByDialect sync.Map
-
-// finalsOf returns the opcodes that control never passes.
-func finalsOf(set *machine.InstructionSet) (finals []machine.Opcode) {
-	if known, ok := finalsByDialect.Load(set.Dialect.Name); ok {
-		return known.([]machine.Opcode)
-	}
-	for _, text := range [...]string{"jmp L", "ret", "ud2", "halt", "abort"} {
-		var in machine.Instruction
-		if _, err := set.Parse(text, &in); err == nil {
-			finals = append(finals, in.Opcode)
-		}
-	}
-	finalsByDialect.Store(set.Dialect.Name, finals)
-	return finals
+	return len(b.Code) > 0 && slices.Contains(f.Set.Finals, b.Code[len(b.Code)-1].Opcode)
 }
 
 // findNests orders the blocks by strongly connected component, and within one as they are written.

@@ -7,7 +7,6 @@ import (
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/proofs"
 	"github.com/talcheck/tal/proofs/derivation"
-	"github.com/talcheck/tal/proofs/typing"
 )
 
 // Tidy returns an inferred code type for people to read: without the facts that
@@ -38,7 +37,7 @@ func follows(dialect *formulae.Dialect, known []*formulae.Formula, fact logic.Fa
 	const fuel = 1 << 40 // the same formulae have been opened within a budget
 	memory := logic.NewMemory(dialect)
 	memory.Fuel = fuel
-	prover := proofs.New(memory.Context)
-	prover.Answer(typing.Request{Kind: typing.Open, Line: memory.Enter(formulae.Star(known...), scope)})
+	proofs.New(memory.Context) // its solver
+	derivation.Normalize(memory.Context, memory.Enter(formulae.Star(known...), scope))
 	return memory.Plainly(fact)
 }
