@@ -62,7 +62,7 @@ func (c *Context) match(p *Pattern, cells []Cell) *match {
 	m.Pattern, m.known, m.taken, m.absorbing = p, 0, 0, false
 	m.window = c.live[max(c.base, len(c.live)-maxParts):]
 	c.Spend(len(p.parts) + len(cells))
-	if m.memory(cells) && m.adjacency() && m.arithmetic() {
+	if m.memory(cells) && m.arithmetic() {
 		return m
 	}
 	return nil
@@ -79,7 +79,7 @@ func (m *match) memory(cells []Cell) bool {
 	}
 	for i := range m.parts {
 		switch part := &m.parts[i]; {
-		case part.class == other && !part.linked && (part.formula.Op == formulae.OpTop || part.formula.Op == formulae.OpVariable):
+		case part.class == other && !part.linked && !part.followed && (part.formula.Op == formulae.OpTop || part.formula.Op == formulae.OpVariable):
 			frames |= 1 << i
 		case !m.find(i):
 			return false
@@ -104,7 +104,7 @@ func (m *match) memory(cells []Cell) bool {
 	for i := range members(frames) {
 		switch free := m.isFree(i); {
 		case free && !m.absorbing && m.parts[i].place.IsRoot():
-			m.absorbing, m.found[i] = true, 0
+			m.absorbing = true
 		case free || !m.find(i):
 			return false
 		}
@@ -119,8 +119,8 @@ func members(set uint64) iter.Seq[int] {
 	}
 }
 
-// find gives a part the first free line of its class at its place. Unless it is a
-// finite run, the line must say just what the part does.
+// find gives a part the first free line of its class at its place, with the links that it needs.
+// Unless it is a finite run, the line must say just what the part does.
 func (m *match) find(i int) bool {
 	part, known := &m.parts[i], m.known
 	place, ok := m.resolve(part.place)
@@ -130,6 +130,9 @@ func (m *match) find(i int) bool {
 	for slot, l := range m.window {
 		h := &m.lines[l]
 		if m.taken>>slot&1 != 0 || !m.Normal(h.place).Equal(place) || classOf(h.formula) != part.class {
+			continue
+		}
+		if part.linked && m.lines[m.found[i-1]].next != l || part.followed && h.next == 0 {
 			continue
 		}
 		if part.class == finite || m.same(part.formula, h.formula) && (!part.spare || m.Yields(l, formulae.Number(m.Dialect.Word))) {
@@ -160,15 +163,6 @@ func (m *match) covers(have, want *formulae.Formula) bool {
 		return m.Subtype(have, want)
 	}
 	return m.Size(have).Equal(m.Size(want)) && m.Recasts(Element(have), Element(want))
-}
-
-func (m *match) adjacency() bool {
-	for i := 1; i < len(m.parts); i++ {
-		if m.parts[i].linked && (m.found[i-1] == 0 || m.lines[m.found[i-1]].next != m.found[i]) {
-			return false
-		}
-	}
-	return true
 }
 
 func (m *match) arithmetic() bool {

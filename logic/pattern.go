@@ -22,12 +22,13 @@ type Pattern struct {
 
 // A part is to be proved by one line, unless it takes all that are left.
 type part struct {
-	formula *formulae.Formula
-	place   formulae.Term
-	class   class
-	open    bool // whether the formula mentions x
-	linked  bool // whether ";" must join its line to that of the part before
-	spare   bool // whether it is a reserve that must be able to yield a cell
+	formula  *formulae.Formula
+	place    formulae.Term
+	class    class
+	open     bool // whether the formula mentions x
+	linked   bool // whether ";" must join its line to that of the part before
+	followed bool // whether the part after is linked
+	spare    bool // whether it is a reserve that must be able to yield a cell
 }
 
 // A class tells apart the lines that may be seen from one place.
@@ -113,6 +114,7 @@ func (p *Pattern) join(sequence []part) {
 		default:
 			right.linked = size == 0 || !left.place.SameBase(right.place) || left.place.Offset >= right.place.Offset || right.place.Offset-left.place.Offset != size
 		}
+		left.followed = right.linked
 	}
 }
 

@@ -195,6 +195,10 @@ func (t *tracer) visit(at typing.Point) bool {
 
 // report gives the latest step its fault, in the names that the step's formula uses.
 func (t *tracer) report(fault *typing.Fault) {
+	if fault.Kind == typing.Loop { // inference has found no annotation, which skimming may do without
+		t.trace.Truncated = true
+		return
+	}
 	if t.fault != nil && fault.At.Pos >= t.fault.Pos || t.last == nil {
 		t.checker.report(fault)
 		return

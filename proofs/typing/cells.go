@@ -132,8 +132,7 @@ func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Val
 		return // the cell keeps its type
 	}
 	junk := t.values[v].junk & bytesOf(width)
-	plain := l != 0 && (junk == 0 || junk == bytesOf(width))
-	if plain {
+	if l != 0 && (junk == 0 || junk == bytesOf(width)) {
 		t.overwrite(l, t.cell(v, width), v)
 	} else {
 		t.update(place, width, v)
@@ -147,9 +146,7 @@ func (t *Typist) Store(address machine.Value, width machine.Width, v machine.Val
 	if t.Dialect.Guard != 0 {
 		t.Written(place)
 		t.Written(place.Plus(size - 1))
-		if !plain || t.stack == 0 {
-			t.keepStack(place, width)
-		}
+		t.keepStack(place, width)
 	}
 }
 

@@ -66,8 +66,8 @@ func (t *Typist) arrive(block int) {
 	if !again {
 		*i = int32(len(t.followed))
 	}
-	if looping := again && t.at.Pos > b.Pos; t.skimming { // every loop jumps backwards
-		t.meet(block, looping)
+	if looping := again && t.followed[len(t.followed)-1] >= block; t.skimming { // every loop jumps backwards
+		t.meet(block, again, looping)
 	} else if looping {
 		t.fail(Fault{Kind: Loop, Block: block})
 	}

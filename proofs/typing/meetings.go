@@ -13,6 +13,7 @@ import (
 // been typed under it, or is being. So any path whose formula entails it can end there.
 type meeting struct {
 	block    int
+	previous int32 // the label's meeting before this one
 	stamp    logic.Stamp
 	height   int // of its facts, which are still the lowest of the context's
 	aside    registerSet
@@ -23,12 +24,14 @@ type meeting struct {
 // forgetMeetings drops those that rest on facts above a height, when those have been undone.
 func (t *Typist) forgetMeetings(height int) {
 	for len(t.meetings) > 0 && t.meetings[len(t.meetings)-1].height > height {
-		t.meetings = t.meetings[:len(t.meetings)-1]
+		last := &t.meetings[len(t.meetings)-1]
+		t.reached[last.block].met, t.meetings = last.previous, t.meetings[:len(t.meetings)-1]
 	}
 }
 
-// meet ends a path at a label's meeting, or else goes on from a new one that includes it.
-func (t *Typist) meet(block int, looping bool) {
+// meet ends a path at a label's meeting, or else goes on from a new one that includes it. The
+// path may be there again, on another round of a loop, and may be looping back to its head.
+func (t *Typist) meet(block int, again, looping bool) {
 	t.writeBack()
 	earlier := t.meetingAt(block)
 	var unmet registerSet
@@ -40,7 +43,10 @@ func (t *Typist) meet(block int, looping bool) {
 	} else if looping {
 		panic(errNotSkimmed)
 	}
-	m := meeting{block: block, stamp: t.Stamp(), height: t.Height(), aside: t.aside, types: t.unread.Keep(*t.types)}
+	if again && !looping { // the head has widened what needs it, and named its counters anew
+		earlier, unmet = nil, 0
+	}
+	m := meeting{block: block, previous: t.reached[block].met, stamp: t.Stamp(), height: t.Height(), aside: t.aside, types: t.unread.Keep(*t.types)}
 	for aside := t.aside; aside != 0; aside &= aside - 1 {
 		switch r := aside.first(); {
 		case earlier == nil && t.registers[r] == 0:

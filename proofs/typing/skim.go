@@ -47,8 +47,8 @@ func (t *Typist) skim(at Point) {
 func (t *Typist) skimArm(b branch) {
 	var saved snapshot
 	t.save(&saved)
-	target, next, height := &t.Program.Blocks[b.target.Block], t.next, t.Height()
-	blind := b.vague || target.Type == nil && target.Pos > t.at.Pos && (b.taken.A.Base != nil || b.taken.B.Base != nil)
+	target, next, height := b.target.Block, t.next, t.Height()
+	blind := b.vague || target > t.at.Block && t.Program.Blocks[target].Type == nil && (b.taken.A.Base != nil || b.taken.B.Base != nil)
 	arm := func() {
 		if !blind {
 			t.learnSigned(b.taken)

@@ -8,6 +8,7 @@ package build
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/talcheck/tal/formulae"
@@ -36,8 +37,6 @@ type Builder struct {
 	pos     formulae.Pos
 	faults  []diag.Diagnostic
 
-	code     []machine.Instruction // of all blocks
-	starts   []int                 // in code, by block
 	uses     []use
 	placed   map[Label]placement
 	scopes   map[int]scope // by block
@@ -56,9 +55,9 @@ type placement struct{ block, owner int }
 
 // A use is a label that waits for its block.
 type use struct {
-	label     Label
-	pos       formulae.Pos
-	at, owner int
+	label            Label
+	pos              formulae.Pos
+	block, at, owner int // at is in the block's code
 }
 
 // New starts a program for minikam.Set or x86.Set. Positions, and so
@@ -105,13 +104,14 @@ func (b *Builder) open(l Label, block machine.Block) {
 	index := len(b.program.Blocks)
 	owns := block.Type != nil && !isLocal(l)
 	if index > 0 {
-		b.program.Blocks[index-1].RunsOn = !block.Proc && !(owns && b.inProc)
+		before := &b.program.Blocks[index-1]
+		before.RunsOn = !block.Proc && !(owns && b.inProc)
+		before.Code, block.Code = slices.Clip(before.Code), before.Code[len(before.Code):]
 	}
 	if owns {
 		b.owner, b.inProc = index, block.Proc
 	}
 	b.declare(l, block)
-	b.starts = append(b.starts, len(b.code))
 }
 
 func (b *Builder) declare(l Label, block machine.Block) {
@@ -127,7 +127,7 @@ func (b *Builder) declare(l Label, block machine.Block) {
 	}
 	block.Name, block.Pos = l.Name, b.pos
 	b.placed[l] = placement{len(b.program.Blocks), b.owner}
-	b.program.Blocks = append(b.program.Blocks, block)
+	b.program.Blocks = append(logic.Roomy(b.program.Blocks), block)
 }
 
 // Emit adds instructions to the current block.
@@ -139,34 +139,41 @@ func (b *Builder) Emit(instructions ...machine.Draft) {
 		case d.Set != b.program.Set, d.Instruction.Opcode == machine.OpHint:
 			b.fail(diag.UnknownInstruction, "this is no instruction of %s", b.dialect.Name)
 		default:
-			if d.Instruction.HasLabel() {
-				b.uses = append(b.uses, use{d.Target, b.pos, len(b.code), b.owner})
+			if at := b.add(&d.Instruction); d.Instruction.HasLabel() && at >= 0 {
+				b.uses = append(logic.Roomy(b.uses), use{d.Target, b.pos, len(b.program.Blocks) - 1, at, b.owner})
 			}
-			b.add(d.Instruction)
 		}
 	}
 }
 
-func (b *Builder) add(in machine.Instruction) {
-	if len(b.starts) == 0 {
+// add returns the instruction's index in the current block, or -1 if there is none. Blocks
+// share chunks of storage: each starts in the room that the one before has left.
+func (b *Builder) add(in *machine.Instruction) int {
+	if len(b.program.Blocks) == 0 {
 		b.fail(diag.Misplaced, "an instruction needs a label or a proc before it")
+		return -1
 	}
-	in.Pos = b.pos
-	b.code = append(logic.Roomy(b.code), in)
+	const largestChunk = 4096
+	code := &b.program.Blocks[len(b.program.Blocks)-1].Code
+	at := len(*code)
+	if at == cap(*code) {
+		*code = slices.Grow(*code, max(at, min(8*len(b.program.Blocks), largestChunk)))
+	}
+	*code = append(*code, *in)
+	(*code)[at].Pos = b.pos
+	return at
 }
 
 // Finish returns the program, which is well formed but not yet checked, or
 // else its faults. The builder must not be used again.
 func (b *Builder) Finish() (*talcheck.Program, []diag.Diagnostic) {
 	p := &b.program
-	for i, end := range append(b.starts, len(b.code))[1:] {
-		p.Blocks[i].Code = b.code[b.starts[i]:end:end]
-	}
 	b.linkSymbols()
 	for _, u := range b.uses {
 		if block, ok := b.resolve(u); ok {
-			b.code[u.at].Immediate = int64(block)
-			b.checkWitnesses(u.at, block)
+			code := p.Blocks[u.block].Code
+			code[u.at].Immediate = int64(block)
+			b.checkWitnesses(code[:u.at], block)
 		}
 	}
 	p.Defs = b.defs

@@ -9,10 +9,10 @@ import (
 )
 
 // scope returns the variables that a hint here may mention.
-func (b *Builder) scope() scope { return b.scopes[b.owner].and(b.scopes[len(b.starts)-1]) }
+func (b *Builder) scope() scope { return b.scopes[b.owner].and(b.scopes[len(b.program.Blocks)-1]) }
 
 func (b *Builder) hint(h machine.Hint) {
-	b.add(machine.Instruction{Opcode: machine.OpHint, Immediate: int64(len(b.program.Hints)), Base: machine.NoRegister, Index: machine.NoRegister})
+	b.add(&machine.Instruction{Opcode: machine.OpHint, Immediate: int64(len(b.program.Hints)), Base: machine.NoRegister, Index: machine.NoRegister})
 	b.program.Hints = append(b.program.Hints, h)
 }
 
@@ -69,11 +69,11 @@ func (b *Builder) EmitWith(jump machine.Draft, witnesses ...Witness) {
 }
 
 // checkWitnesses ties an instruction's witnesses, if it has any, to its target's variables.
-func (b *Builder) checkWitnesses(at, target int) {
-	if at == 0 || b.code[at-1].Opcode != machine.OpHint {
+func (b *Builder) checkWitnesses(before []machine.Instruction, target int) {
+	if len(before) == 0 || before[len(before)-1].Opcode != machine.OpHint {
 		return
 	}
-	witnesses, s := b.program.Hints[b.code[at-1].Immediate].Witnesses, b.scopes[target]
+	witnesses, s := b.program.Hints[before[len(before)-1].Immediate].Witnesses, b.scopes[target]
 	for i, w := range witnesses {
 		if n := slices.Index(s.given, w.Var); n >= 0 {
 			witnesses[i].Var = s.own[n]

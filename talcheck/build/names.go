@@ -13,7 +13,7 @@ import (
 // name gives every block, definition and lemma a name that can be read back,
 // and that no other has.
 func name(p *machine.Program) {
-	labels, defs, lemmas := namespace{}, namespace{}, namespace{}
+	labels, defs, lemmas := make(namespace, len(p.Blocks)/2), namespace{}, namespace{}
 	isLabel := func(name string) bool {
 		label, err := p.Set.Parse("jmp "+name, new(machine.Instruction))
 		return err == nil && label == name

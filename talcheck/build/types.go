@@ -38,7 +38,7 @@ func (b *Builder) start(l Label, w wording, vars []*formulae.Var, create func() 
 		}
 	}
 	b.open(l, h.block)
-	b.scopes[len(b.starts)-1] = h.scope
+	b.scopes[len(b.program.Blocks)-1] = h.scope
 	return h
 }
 

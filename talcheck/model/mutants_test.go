@@ -52,7 +52,7 @@ var mutants = []mutant{
 	{"a match leaves lines over", "patterns", always(match, "match.absorbing || bits.OnesCount64(match.taken) == len(m.Lines())")},
 	{"a match takes a line twice", "patterns", never(match, "m.taken>>slot&1 != 0")},
 	{"a match takes a line at any place", "patterns", never(match, "!m.Normal(h.place).Equal(place)")},
-	{"a match needs no links", "patterns", always(match, "m.adjacency()")},
+	{"a match needs no links", "patterns", never(match, "m.lines[m.found[i-1]].next != l")},
 	{"a match needs no facts", "patterns", always(match, "m.arithmetic()")},
 	{"a match takes a cell of any type", "patterns", always(match, "m.Subtype(have, want)")},
 	{"a match takes a run of any size", "patterns", always(match, "m.Size(have).Equal(m.Size(want))")},

@@ -155,6 +155,20 @@ func TestForgedSteps(t *testing.T) {
 			t.Error(d)
 		}
 	})
+	t.Run("a red zone", func(t *testing.T) {
+		p := read(t, `machine x86
+			f: forall l, p:N. { rsp[S(l)] * (more< :: l[int]) * rdi[S(p)] * p[int] }
+				mov rax, [rsp-8]
+				mov [rsp-8], rdi
+				mov rax, [rsp-8]
+				mov qword ptr [rax], 0
+				ud2`)
+		// The first read is answered with a cell that the reserve, line 2, has yielded.
+		grown := steps{{Rule: derivation.Grow, Line: 2, Term: formulae.Number(8)}, {Rule: derivation.End, Line: 5}}
+		if d := refusal(t, p, bySteps(p, grown)); d.Code != diag.BadProof || p.Source.Line(d.Pos) != 5 {
+			t.Errorf("what is stored below rsp is not forgotten: %v", d)
+		}
+	})
 	t.Run("readable cells owned twice", func(t *testing.T) {
 		p := read(t, "machine minikam\nf: forall p:N. { [readable(p, 1, int)] * acc1[_ & _] * acc2[_ & _] }\nswap\nhalt")
 		// Lines 3 and 4 are acc1 and acc2. The second try at reading acc1 is a glance.
