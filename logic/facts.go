@@ -157,7 +157,7 @@ func (c *Context) solve(a, b formulae.Term) bool {
 	}
 	v := a.Head()
 	switch {
-	case v.Kind == formulae.KindPlace && b.Mentions(func(u *formulae.Var) bool { return u == v }):
+	case v.Kind == formulae.KindPlace && occursIn(a, b):
 		return false
 	case v.Kind == formulae.KindName && !a.Parent().IsRoot():
 		c.assume(Fact{a.Parent(), formulae.OpEqual, b.Parent()})
@@ -174,6 +174,11 @@ func (c *Context) solve(a, b formulae.Term) bool {
 		c.closed = c.closed || plain && !holds
 	}
 	return true
+}
+
+// occursIn reports whether b mentions the head of a.
+func occursIn(a, b formulae.Term) bool {
+	return b.Mentions(func(v *formulae.Var) bool { return v == a.Head() })
 }
 
 // solveFirst reports whether a's head is the one to solve for: a place before
@@ -256,7 +261,7 @@ func (c *Context) decide(f Fact) (holds, plain bool) {
 	if holds, plain = c.evaluate(f); plain {
 		return holds, true
 	}
-	if f.Op == formulae.OpEqual && f.A.Head() != f.B.Head() { // had it been assumed, it would have been solved
+	if f.Op == formulae.OpEqual && f.A.Head() != f.B.Head() && !occursIn(f.A, f.B) && !occursIn(f.B, f.A) { // had it been assumed, it would have been solved
 		return false, false
 	}
 	if len(c.facts) > maxFacts && c.recalls(f) {
