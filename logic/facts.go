@@ -16,6 +16,7 @@ type theta struct {
 	ofPlaces     []Fact // those of facts that mention a place
 	filed        factIndex
 	stated       []Statement
+	tables       tableIndex
 	inequalities []inequality    // those of facts that relate variables
 	ofGiven      []variable      // by position in given, as far as needed
 	narrowed     []variable      // as they were before their ranges were narrowed
@@ -51,7 +52,7 @@ func (t *theta) undoTheta(m thetaMark) {
 	for _, old := range slices.Backward(t.narrowed[m.narrowed:]) {
 		*t.variable(old.Var) = old
 	}
-	t.filed.count = min(t.filed.count, int(m.facts))
+	t.filed.count, t.tables.count = min(t.filed.count, int(m.facts)), min(t.tables.count, int(m.stated))
 	t.inequalities, t.narrowed = t.inequalities[:m.inequalities], t.narrowed[:m.narrowed]
 	t.fresh, t.solved, t.facts = t.fresh[:m.fresh], t.solved[:m.solved], t.facts[:m.facts]
 	t.ofPlaces, t.stated, t.touched = t.ofPlaces[:m.ofPlaces], t.stated[:m.stated], t.touched[:m.touched]

@@ -129,7 +129,7 @@ func (c *Context) compare(have, want *formulae.Formula, prove func()) {
 	known := len(c.stated)
 	c.stated = append(c.stated, Statement{formulae.Wand(have, want), formulae.Root})
 	prove()
-	c.stated = c.stated[:known]
+	c.stated, c.tables.count = c.stated[:known], min(c.tables.count, known)
 }
 
 // comparing reports whether two types are the code types of an enclosing compare, or their names.

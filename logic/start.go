@@ -31,7 +31,7 @@ func (m Memory) forget() {
 	m.Commit()
 	clear(m.unfoldings)
 	m.Undo(Mark{state: state{program: true}, bunch: bunchMark{lines: 1}})
-	m.filed, m.ofGiven, m.product, m.stamps = factIndex{}, m.ofGiven[:0], product{}, 0
+	m.filed, m.tables, m.ofGiven, m.product, m.stamps = factIndex{}, tableIndex{}, m.ofGiven[:0], product{}, 0
 }
 
 // Record returns the start that enter derives, or nil if it is large, or took more than plain rules.

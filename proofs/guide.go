@@ -100,8 +100,8 @@ func (p *Prover) choiceAt(place formulae.Term) logic.Line {
 
 // consult returns the readable cells that cover size places from a place on.
 func (p *Prover) consult(place, size formulae.Term) (l logic.Line) {
-	for i, known := range p.c.Statements() {
-		if known.Formula.Op == formulae.OpReadable && p.c.Normal(known.Formula.Term).Head() == p.c.Normal(place).Head() && p.try(func() bool {
+	for i := range p.c.Tables(place) {
+		if p.try(func() bool {
 			l = p.do(derivation.Step{Rule: derivation.Consult, N: i})
 			p.on(derivation.Measure, l)
 			return p.covers(l, place, size)

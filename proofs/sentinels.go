@@ -18,8 +18,8 @@ func (p *Prover) beforeSentinel(place formulae.Term) logic.Line {
 			sentinels = append(sentinels, p.c.Place(l))
 		}
 	}
-	for _, known := range p.c.Statements() {
-		if f := known.Formula; f.Op == formulae.OpReadable && isKnown(f.Parts[1]) {
+	for _, f := range p.c.Tables(place) {
+		if isKnown(f.Parts[1]) {
 			sentinels = append(sentinels, p.c.Normal(f.Term))
 		}
 	}

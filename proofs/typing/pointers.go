@@ -76,6 +76,7 @@ func (t *Typist) computeOnAddresses(op machine.Op, a, b machine.Value) (result f
 // misalignment returns an integer in [0, k) that has the bits of mask in common
 // with a place's address.
 func (t *Typist) misalignment(place formulae.Term, k, mask int64) formulae.Term {
+	t.Spend(len(t.Facts()) / 8)
 	for _, f := range t.Facts() {
 		if f.Op != formulae.OpAligned || f.B.Offset <= mask {
 			continue

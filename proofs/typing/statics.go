@@ -1,8 +1,6 @@
 package typing
 
 import (
-	"slices"
-
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
@@ -12,11 +10,22 @@ import (
 // it. Writable cells come only from main's precondition.
 func (t *Typist) static(data *machine.Data) machine.Value {
 	for _, fact := range data.Facts() {
-		known := fact.Op == formulae.OpAligned && t.Plainly(logic.FactOf(fact)) ||
-			slices.ContainsFunc(t.Statements(), func(s logic.Statement) bool { return s.Formula.Equal(fact) })
-		if !known {
+		if !t.knows(fact) {
 			t.open(t.Gain(fact, formulae.Root))
 		}
 	}
 	return t.exactly(data.Atom.Term())
+}
+
+// knows reports whether an alignment or a table is plainly in the context already.
+func (t *Typist) knows(fact *formulae.Formula) bool {
+	if fact.Op == formulae.OpAligned {
+		return t.Plainly(logic.FactOf(fact))
+	}
+	for _, table := range t.Tables(fact.Term) {
+		if table.Equal(fact) {
+			return true
+		}
+	}
+	return false
 }

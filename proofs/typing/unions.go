@@ -42,6 +42,7 @@ func (t *Typist) decide(v machine.Value) (n formulae.Term, integer bool) {
 	if t.values[v].vague {
 		panic(errNotSkimmed)
 	}
+	t.Spend(len(t.Lines()) / 8)
 	for _, l := range t.Lines() {
 		if t.Held(l) == int32(v) {
 			t.fail(Fault{Kind: Undetermined, Place: t.Place(l), Size: t.Dialect.Word})
