@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 )
 
@@ -28,17 +29,17 @@ func growStack(i int) byte {
 	return frame[i]
 }
 
-// paceCollector lets the heap grow by 20 MB between collections, until it is so large
-// that it has to double. By default a small heap is collected again and again, and
-// one of a million instructions doubles although little of it has pointers to follow.
+// textRead is the size of the files that have been read.
+var textRead atomic.Int64
+
+// paceCollector lets the heap grow between collections by 48 MB more than the part of it
+// that is slow to scan. By default a small heap is collected again and again, and that
+// of a long program doubles, though its text and its code have no pointers to follow.
 func paceCollector() {
-	const growth, smallest, large = 20 << 20, 4 << 20, 128 << 20
+	const usual, least, smallest = 48 << 20, 20 << 20, 4 << 20
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
-	percent := 100
-	if heap.HeapAlloc < large {
-		percent = int(100 * growth / max(heap.HeapAlloc, smallest))
-	}
-	debug.SetGCPercent(percent)
+	size := max(int64(heap.HeapAlloc), smallest)
+	debug.SetGCPercent(int(100 * max(usual+size-3*textRead.Load(), least) / size))
 	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{}) // after the next collection
 }
