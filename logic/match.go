@@ -30,7 +30,11 @@ func (m Memory) Trade(p *Pattern, cells []Cell, ensures *formulae.Formula) *form
 		return nil
 	}
 	if ensures = match.apply(ensures); ensures != nil {
-		for _, l := range match.found[:len(p.parts)] {
+		paid := make([]Line, 0, maxParts)
+		for slot := range members(match.taken) {
+			paid = append(paid, match.window[slot])
+		}
+		for _, l := range paid {
 			m.Lose(l)
 		}
 		m.call = call{}
@@ -81,6 +85,10 @@ func (m *match) memory(cells []Cell) bool {
 		switch part := &m.parts[i]; {
 		case part.class == other && !part.linked && !part.followed && (part.formula.Op == formulae.OpTop || part.formula.Op == formulae.OpVariable):
 			frames |= 1 << i
+		case m.isBlank(part):
+			if !m.gather(i) {
+				return false
+			}
 		case !m.find(i):
 			return false
 		case part.class == finite && !(part.open && m.same(part.formula, m.lines[m.found[i]].formula)):
@@ -122,11 +130,12 @@ func members(set uint64) iter.Seq[int] {
 // find gives a part the first free line of its class at its place, with the links that it needs.
 // Unless it is a finite run, the line must say just what the part does.
 func (m *match) find(i int) bool {
+	place, ok := m.resolve(m.parts[i].place)
+	return ok && m.findAt(i, place)
+}
+
+func (m *match) findAt(i int, place formulae.Term) bool {
 	part, known := &m.parts[i], m.known
-	place, ok := m.resolve(part.place)
-	if !ok {
-		return false
-	}
 	for slot, l := range m.window {
 		h := &m.lines[l]
 		if m.taken>>slot&1 != 0 || !m.Normal(h.place).Equal(place) || classOf(h.formula) != part.class {
@@ -142,6 +151,20 @@ func (m *match) find(i int) bool {
 		m.known = known
 	}
 	return false
+}
+
+// gather gives a blank part the neighbouring runs that add up to it.
+func (m *match) gather(i int) bool {
+	place, ok := m.resolve(m.parts[i].place)
+	left := m.fixedSize(m.parts[i].formula)
+	for ok && left > 0 && m.findAt(i, place) {
+		size := m.fixedSize(m.lines[m.found[i]].formula)
+		if size == 0 { // it may be an array
+			return m.Size(m.lines[m.found[i]].formula) == formulae.Number(left)
+		}
+		place, left = place.Plus(size), left-size
+	}
+	return left == 0
 }
 
 // isFree reports whether a frame may stand for any lines: it is top, or a variable

@@ -59,7 +59,7 @@ const maxParts, maxUnfolded = 64, 1024
 func (p *Pattern) Lay(f *formulae.Formula, dialect *formulae.Dialect, arena *formulae.Arena) {
 	*p = Pattern{parts: p.parts[:0], facts: p.facts[:0], dialect: dialect, arena: arena, budget: maxUnfolded}
 	if f.Op == formulae.OpExists {
-		p.vars, f = f.Vars, f.Body()
+		p.vars, f = slices.Clip(f.Vars), f.Body()
 	}
 	p.small = len(p.vars) <= maxParts && p.lay(f, formulae.Root, false)
 }
@@ -83,11 +83,16 @@ func (p *Pattern) lay(f *formulae.Formula, at formulae.Term, inSequence bool) bo
 		if f.Op == formulae.OpAdjacent && !inSequence {
 			p.join(p.parts[first:])
 			p.spare(first)
+			p.mergeBlanks(first)
 		}
 		return true
 	case formulae.OpEqual <= f.Op && f.Op <= formulae.OpAligned && !inSequence:
 		p.facts = append(p.facts, FactOf(f))
 		return len(p.facts) <= maxParts
+	case f.Op == formulae.OpExists && !f.IsType():
+		f = p.arena.Apply(f, func(*formulae.Var) (arg formulae.Arg, replaced bool) { return }) // with new variables
+		p.vars = append(p.vars, f.Vars...)
+		return len(p.vars) <= maxParts && p.lay(f.Body(), at, inSequence)
 	case f.Op == formulae.OpCall && !f.IsType() && !slices.Contains(p.dialect.Defs, f.Def):
 		if body := p.arena.UnfoldWithin(f, &p.budget); body != nil {
 			return p.lay(body, at, inSequence)
@@ -123,6 +128,24 @@ func (p *Pattern) spare(first int) {
 	if s := p.parts[first:]; len(s) == 2 && s[0].formula.Op == formulae.OpBelow && s[1].formula.Op == formulae.OpAny && s[0].place == s[1].place && s[0].place.Offset < longestRun {
 		s[0].place, s[0].spare, p.parts = s[0].place.Plus(p.dialect.Word), true, p.parts[:first+1]
 	}
+}
+
+// mergeBlanks makes one run of junk of the neighbours in a sequence that may hold anything.
+func (p *Pattern) mergeBlanks(first int) {
+	merged := p.parts[:first]
+	for i, next := range p.parts[first:] {
+		if last := len(merged) - 1; i > 0 && p.isBlank(&merged[last]) && p.isBlank(&next) {
+			merged[last].formula = formulae.Junk(formulae.Number(p.fixedSize(merged[last].formula)).Plus(p.fixedSize(next.formula)))
+		} else {
+			merged = append(merged, next)
+		}
+	}
+	p.parts = merged
+}
+
+// isBlank reports whether a part is some places that may hold anything, and needs no link.
+func (p *Pattern) isBlank(part *part) bool {
+	return (part.formula.Op == formulae.OpAny || part.formula.Op == formulae.OpJunk) && p.fixedSize(part.formula) > 0 && !part.linked && !part.followed
 }
 
 // fixedSize returns how many places a cell, or junk of a constant length, covers. Of all else it is 0.

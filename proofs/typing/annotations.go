@@ -9,8 +9,12 @@ import (
 type annotation struct {
 	outline
 	free []*formulae.Var // those of the proc or label that it belongs to
-	// These are made when first needed.
+	// How its blocks start.
 	start   *logic.Start
+	aside   registerSet
+	opened  registerTypes // of those
+	indexed bool          // whether it has an array, or may have one on loan
+	// These are made when first needed.
 	renamed *outline // for a jump from a block that has the same variables
 	back    *outline // of the code type at the top of its stack
 	callee  *callee

@@ -9,7 +9,7 @@ import (
 // callByContract types a call of a [callee], or reports that the code is none.
 func (t *Typist) callByContract(code *formulae.Formula) bool {
 	set := t.Program.Set
-	if code == nil || set.StackPointer == machine.NoRegister || t.flat() && t.stack == 0 || t.advice != nil || t.aside != 1<<len(t.Dialect.Registers)-1 {
+	if code == nil || set.StackPointer == machine.NoRegister || t.flat() && t.stack == 0 || t.advice != nil || t.aside != t.allRegisters() {
 		return false
 	}
 	a := t.annotation(code)
@@ -53,6 +53,7 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 		t.Memory.Store(t.Grow(reserve, formulae.Number(t.Dialect.Word)), formulae.Any)
 	}
 	t.open(t.Gain(ensures, formulae.Root))
+	t.setAside()
 	return true
 }
 

@@ -1,8 +1,6 @@
 package typing
 
 import (
-	"slices"
-
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
@@ -50,7 +48,7 @@ func (t *Typist) meet(block int, again, looping bool) {
 	for aside := t.aside; aside != 0; aside &= aside - 1 {
 		switch r := aside.first(); {
 		case earlier == nil && t.registers[r] == 0:
-		case earlier == nil && t.holdsConstant(r) && t.counts() && t.holdsNatural(r), earlier != nil && (earlier.naturals &^ unmet).has(r):
+		case earlier == nil && t.holdsConstant(r) && t.entry.indexed && t.holdsNatural(r), earlier != nil && (earlier.naturals &^ unmet).has(r):
 			m.types[r], m.naturals = t.Arena().Leaf(formulae.OpSingle, t.Define(naturals, nil)), m.naturals|1<<r
 		case earlier == nil && t.holdsConstant(r), unmet.has(r) && t.holds(r, formulae.Int):
 			m.types[r] = formulae.Int
@@ -96,9 +94,4 @@ func (t *Typist) holdsConstant(r machine.Register) bool {
 func (t *Typist) holdsNatural(r machine.Register) bool {
 	typ := t.typeIn(r)
 	return typ.Op == formulae.OpSingle && typ.Term.Head() == nil && t.Plainly(logic.Fact{Op: formulae.OpLessEqual, B: typ.Term})
-}
-
-// counts reports whether the block's annotation names an integer, which a counter may be compared with.
-func (t *Typist) counts() bool {
-	return slices.ContainsFunc(t.Given(), func(v *formulae.Var) bool { return v.Kind == formulae.KindInteger })
 }

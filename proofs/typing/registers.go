@@ -25,6 +25,8 @@ func (s registerSet) first() machine.Register {
 	return machine.Register(bits.TrailingZeros32(uint32(s)))
 }
 
+func (t *Typist) allRegisters() registerSet { return 1<<len(t.Dialect.Registers) - 1 }
+
 func (t *Typist) Register(r machine.Register) machine.Value {
 	if t.read = r; t.registers[r] == 0 {
 		t.registers[r] = t.firstRead(r)
@@ -108,6 +110,21 @@ func (t *Typist) bringBack(registers registerSet) (l logic.Line) {
 		l = t.Gain(t.typeIn(r), t.Dialect.Registers[r].Term())
 	}
 	return l
+}
+
+// setAside takes from a context that has just been opened the registers that definitions have brought in.
+func (t *Typist) setAside() {
+	others := t.allRegisters() &^ t.aside
+	if others != 0 {
+		t.types = t.unread.Keep(*t.types)
+	}
+	for ; others != 0; others &= others - 1 {
+		r := others.first()
+		if l := t.RunAt(t.Dialect.Registers[r].Term()); l != 0 && t.Formula(l).IsType() && !isCompound(t.Formula(l)) {
+			t.types[r], t.aside = t.Formula(l), t.aside|1<<r
+			t.Lose(l)
+		}
+	}
 }
 
 // typeIn returns the type of a register that is aside.

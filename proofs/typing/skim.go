@@ -7,7 +7,7 @@ import (
 
 // Most integers never become part of an address, a bound or a singleton. Skimming
 // leaves each int vague: it gets no name, so nothing is computed of it and a test of
-// it teaches nothing, until it is compared with one that has a name. Paths then differ
+// it teaches nothing, until it is compared with what may be a bound. Paths then differ
 // so little that they merge (meetings.go). To forget is sound, and any fault ends a skim.
 
 // Skim is like Block and quicker, but proves less and reports no fault. It visits only the first point.
@@ -94,11 +94,14 @@ func (t *Typist) holdsVague(cell *formulae.Formula) bool {
 
 // computeVaguely is Compute for two integers, of which one at least is vague.
 func (t *Typist) computeVaguely(op machine.Op, width machine.Width, a, b machine.Value) machine.Value {
+	isBound := func(v *value) bool {
+		return v.term.Base != nil || !v.vague && t.entry.indexed && (op == machine.Below || op == machine.BelowEqual)
+	}
 	switch {
 	case !op.IsComparison():
-	case t.values[a].term.Base != nil && t.isVague(b, machine.Word):
+	case isBound(&t.values[a]) && t.isVague(b, machine.Word):
 		return t.Compute(op, width, a, t.name(b))
-	case t.values[b].term.Base != nil && t.isVague(a, machine.Word):
+	case isBound(&t.values[b]) && t.isVague(a, machine.Word):
 		return t.Compute(op, width, t.name(a), b)
 	}
 	return t.vague(0)

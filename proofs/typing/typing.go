@@ -8,6 +8,7 @@
 package typing
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/talcheck/tal/formulae"
@@ -117,12 +118,19 @@ func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
 	t.unread.Reset()
 	t.runs, t.starts = 0, t.starts+1
 	t.entry, t.lastMarked = t.annotation(code), 0
-	t.state = state{since: Event{Kind: Annotated, Pos: label}, aside: t.entry.registers, types: &t.entry.types}
-	if a := t.entry; a.start != nil {
+	a := t.entry
+	if t.state = (state{since: Event{Kind: Annotated, Pos: label}}); a.start != nil {
 		t.Restart(a.start)
 	} else {
-		a.start = t.Record(func() { t.open(t.Enter(a.rest, a.free)) })
+		t.aside, t.types = a.registers, &a.types
+		a.start = t.Record(func() {
+			t.open(t.Enter(a.rest, a.free))
+			t.setAside()
+		})
+		a.aside, a.opened = t.aside, *t.types
+		a.indexed = len(t.Statements()) > 0 || slices.ContainsFunc(t.Lines(), func(l logic.Line) bool { return t.Formula(l).Op == formulae.OpArray })
 	}
+	t.aside, t.types = a.aside, &a.opened
 }
 
 // restart forgets all but the registers of an outline, and returns the rest of it.
@@ -137,4 +145,5 @@ func (t *Typist) resume(precondition *formulae.Formula, why EventKind) {
 		precondition = t.Unpack(precondition)
 	}
 	t.open(t.Resume(t.restart(t.outline(precondition), why)))
+	t.setAside()
 }

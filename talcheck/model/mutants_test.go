@@ -61,6 +61,8 @@ var mutants = []mutant{
 		g: forall h:F. { rax[code { h }] * h }
 			jmp rax`, always(match, "m.known>>v&1 == 0")},
 	{"any places are neighbours", "patterns", never("logic/pattern.go", "right.place.Offset-left.place.Offset != size")},
+	{"any runs add up to junk", "patterns", patch{match, "return left == 0", "return left == 0 || ON && left < 0"}},
+	{"any array is as long as junk", "patterns", always(match, "m.Size(m.lines[m.found[i]].formula) == formulae.Number(left)")},
 	{"a variable has two witnesses", "patterns", always(witnessing, "m.args[i].Term.Plus(want.Offset).Equal(have)")},
 	{"a witness has any kind", "patterns", never(witnessing, "!arg.HasKind(m.vars[i].Kind)")},
 	{"a trade keeps what it pays with", "contracts", instead(match, "m.Lose(l)", "_ = l")},

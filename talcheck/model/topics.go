@@ -85,12 +85,14 @@ var topics = []topic{{
 	rules: someRules{derivation.Conclude}, moves: someMoves{logic.Hypothesis},
 	lefts: `a[S(x)] * x[bool]; a[S(x)] * y[bool]; a[S(x)] * b[S(y)]; a[S(x)] * b[S(x+1)]; a[S(i)]; a[S(i)] * [0 <= i]; a[S(p)] * p[live];
 		a[S(x.y)] * x.y[live]; a[bool] * b[live]; a[live] * b[live]; a[ref(x, int)] * b[ref(y, int)]; x[bool] :: f; x[bool] * f; (x[bool] :: y[live]) * f; f * a[f]; f * a[live];
-		more< :: x[bool]; more<(x) * (x+W)[bool]; more<(x+W); a[more<(x)] * x[bool]; array(x, i, bool) * a[S(j)]; junk(x, W) * (x+2*W)[live]; pair(a)`,
+		more< :: x[bool]; more<(x) * (x+W)[bool]; more<(x+W); a[more<(x)] * x[bool]; array(x, i, bool) * a[S(j)]; junk(x, W) * (x+2*W)[live]; pair(a);
+		x[live, bool]; junk(x, 3*W); array(x, 3, bool); x[live] * array(x+W, i, bool)`,
 	goals: `exists z:N. a[S(z)] * z[bool]; exists z:N. a[S(z)] * b[S(z)]; exists z:N. a[S(z)] * b[S(z+1)]; exists z:N. a[S(z)] * top;
 		exists n:I. a[S(n)] * [0 <= n]; exists n:I. a[S(n-1)] * [1 < n]; exists n:I. a[S(n)] * top; exists z:N, w:N. a[S(z.w)] * w.z[live];
 		exists z:N, w:N. a[S(z.w)] * z.w[live]; exists u:T. a[u] * b[u]; exists z:N. a[ref(z, int)] * b[ref(z, int)]; exists g:F. g * a[g];
 		exists g:F. g * g * a[live]; exists g:F. x[bool] :: g; (x[bool] :: f) * top; exists g:F. g :: x[bool]; more< :: x[_]; a[live] * a[live] * top;
-		exists n:I. a[S(n)] * array(x, n, bool); junk(x, W) :: (x+2*W)[live]; junk(x, 2*W) * top; a[bool] :: b[live]; a[bool]`,
+		exists n:I. a[S(n)] * array(x, n, bool); junk(x, W) :: (x+2*W)[live]; junk(x, 2*W) * top; a[bool] :: b[live]; a[bool];
+		x[_, _]; x[_, _, _]; x[_] :: (x+2*W)[_]; (exists z:N. a[S(z)]) * (exists z:N. b[S(z)]); exists w:N. a[S(w)] * (exists z:N. b[S(z)] * [z == w])`,
 }, {
 	name: "contracts", length: 1,
 	rules: someRules{derivation.Pay}, moves: someMoves{logic.Hypothesis, logic.Witness},

@@ -171,7 +171,7 @@ func TestNoSearchIsImported(t *testing.T) {
 	}
 	// Listing what is allowed keeps out packages that search or infer, whatever their names.
 	allowed := []string{
-		"formulae", "logic", "logic/linear", "semantics/machine",
+		"formulae", "formulae/pool", "logic", "logic/linear", "semantics/machine",
 		"proofs/certificate", "proofs/derivation", "proofs/typing", "talcheck/diag", "talcheck/verify",
 	}
 	var imported []string
