@@ -13,6 +13,9 @@ import (
 // unfoldFor opens a definition that may hold what the goal lacks, or applies a lemma.
 func (p *Prover) unfoldFor(why *Mismatch, again func() bool) bool {
 	calls := p.withOp(formulae.OpCall)
+	if len(calls) > shortScan && why != nil && why.Kind == Missing && why.Need.Op == formulae.OpLive && p.unfoldRegions(calls, again) {
+		return true
+	}
 	for _, l := range p.abbreviations(calls, why) {
 		if p.try(func() bool {
 			p.unfold(l)
@@ -39,6 +42,17 @@ func (p *Prover) unfoldFor(why *Mismatch, again func() bool) bool {
 		}
 	}
 	return p.citeFor(again) || p.splitFor(why, calls, again)
+}
+
+// unfoldRegions opens all regions at once, since to open each that a goal spells out would start its match again.
+func (p *Prover) unfoldRegions(calls []logic.Line, again func() bool) bool {
+	regions := slices.DeleteFunc(slices.Clone(calls), func(l logic.Line) bool { return !slices.Contains(p.c.Dialect.Defs, p.c.Formula(l).Def) })
+	return len(regions) > 0 && p.try(func() bool {
+		for _, l := range regions {
+			p.unfold(l)
+		}
+		return again()
+	})
 }
 
 // abbreviations returns the calls that do not recur and are worth opening: one
