@@ -120,7 +120,7 @@ func (gen *generator) lay(g goal, row int) (ok, loose bool) {
 		if g.Op == formulae.OpAt {
 			under = Place{}
 		}
-		if head := g.Term.Head(); g.env.isOpen(head) && !gen.place(g, under, row) {
+		if head := g.Term.Head(); head != nil && g.env.isOpen(head) && !gen.place(g, under, row) {
 			return false, false
 		}
 		gen.pickAll(g.env, g.Term)

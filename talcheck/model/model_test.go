@@ -233,6 +233,10 @@ func TestRaisesNoFalseAlarm(t *testing.T) {
 				jmp g
 			g: forall p:N, i:I. { rdi[S(p)] * rsi[S(i)] * rax[S(p+8*i+8)] * top }
 				ud2`,
+		"a cell at nil in an arm": `machine minikam
+			def list(p:P) = [p == nil] | exists q:P. p[S(q)] * list(q)
+			f: { list(nil) }
+				abort`,
 		"a variable for a region": `machine minikam
 			f: forall a:N, f:F. { acc1[S(a)] * (region(a) & f) }
 				alloc 1
