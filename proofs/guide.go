@@ -13,9 +13,6 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 	return p.answer(func() logic.Line { return p.respond(r) })
 }
 
-// skimSteps is the most that a skim spends on one jump, since the full typing may have to prove it again.
-const skimSteps = 20_000
-
 func (p *Prover) respond(r typing.Request) (l logic.Line) {
 	switch place, size := r.Place, r.Size; r.Kind {
 	case typing.Read:
@@ -35,11 +32,8 @@ func (p *Prover) respond(r typing.Request) (l logic.Line) {
 	case typing.Sharpen:
 		l = p.decider(place)
 	case typing.Prove:
-		if p.Mismatch = nil; p.skimming {
-			p.within(skimSteps, func() bool { return p.search(r.Hint) })
-		} else {
-			p.search(r.Hint)
-		}
+		p.Mismatch = nil
+		p.search(r.Hint)
 	case typing.Pay:
 		p.pay()
 	case typing.Follow:

@@ -11,8 +11,8 @@ import (
 // tuneRuntime suits Go's runtime to a process that checks some files and ends.
 func tuneRuntime() {
 	growStack(0)
-	if os.Getenv("GOGC") == "" {
-		time.AfterFunc(10*time.Millisecond, paceCollector) // a short run is over by then
+	if paced = os.Getenv("GOGC") == ""; paced {
+		time.AfterFunc(10*time.Millisecond, keepPace) // a short run is over by then
 	}
 }
 
@@ -29,8 +29,24 @@ func growStack(i int) byte {
 	return frame[i]
 }
 
-// textRead is the size of the files that have been read.
-var textRead atomic.Int64
+var (
+	paced    bool         // whether the collector is ours to pace
+	textRead atomic.Int64 // the size of the files that have been read
+)
+
+// noteText takes a file that has been read into account.
+func noteText(size int) {
+	const worthAStop = 1 << 20 // of the world, which pacing takes
+	if textRead.Add(int64(size)); paced && size > worthAStop {
+		paceCollector()
+	}
+}
+
+// keepPace paces the collector now, and after each collection.
+func keepPace() {
+	paceCollector()
+	runtime.AddCleanup(new(*int), func(struct{}) { keepPace() }, struct{}{})
+}
 
 // paceCollector lets the heap grow between collections by 48 MB more than the part of it
 // that is slow to scan. By default a small heap is collected again and again, and that
@@ -41,5 +57,4 @@ func paceCollector() {
 	runtime.ReadMemStats(&heap)
 	size := max(int64(heap.HeapAlloc), smallest)
 	debug.SetGCPercent(int(100 * max(usual+size-3*textRead.Load(), least) / size))
-	runtime.AddCleanup(new(*int), func(struct{}) { paceCollector() }, struct{}{}) // after the next collection
 }

@@ -71,7 +71,7 @@ func (s *session) flush() {
 // load returns the contents of a file, or of standard input for "-".
 func (s *session) load(name string) (data []byte, ok bool) {
 	data, fault := cli.Read(name, s.stdin)
-	textRead.Add(int64(len(data)))
+	noteText(len(data))
 	if fault != nil && name != "-" && !strings.ContainsAny(name, `./\`) {
 		fault.Fix = "if you meant a command, see talcheck --help"
 	}
