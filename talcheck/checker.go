@@ -61,7 +61,7 @@ func (c *checker) checkUnit(u infer.Unit, skimmed []bool) (diagnostics []diag.Di
 }
 
 // Skimming gets few steps, since what it spends on a block that it cannot prove is lost.
-const skimBudget, skimStepsPerInstruction = 2000, 50
+const skimBudget, skimStepsPerInstruction = 2000, 100
 
 // skims reports whether skimming proves a block, and there is nothing to warn of.
 func (c *checker) skims(block int) (safe bool) {

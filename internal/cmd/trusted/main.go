@@ -30,7 +30,7 @@ var parts = []part{
 	{"kernel", []string{"logic", "logic/linear"}},
 	{"typing", []string{"proofs/typing"}},
 	{"instructions", []string{"semantics/machine", "minikam", "x86"}},
-	{"formulae", []string{"formulae"}},
+	{"formulae", []string{"formulae", "formulae/pool"}},
 	{"reader and parser", []string{"talcheck/reader", "talcheck/library", "formulae/syntax", "formulae/graph"}},
 	{"certificate format", []string{"proofs/certificate"}},
 	{"verifier", []string{"talcheck/verify", "proofs/derivation"}},
