@@ -121,6 +121,10 @@ func links(b browser) {
 	b.click("#link")
 	run(b, chromedp.Reload())
 	b.see("#editor .cm-line", "; ∀ 100% a+b & #c")
+
+	// The page may save its text in the address just after a link is followed.
+	run(b, chromedp.Evaluate[bool](`const saved = location.href; location.hash = "tal=followed"; history.replaceState(null, "", saved); true`))
+	b.see("#editor .cm-line", "followed")
 }
 
 func markup(b browser) {

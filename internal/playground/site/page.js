@@ -143,8 +143,8 @@ function remember() {
   rememberTimer = setTimeout(() => history.replaceState(null, "", link()), 400);
 }
 
-function follow() {
-  const fields = new URLSearchParams(location.hash.slice(1));
+function follow(address) {
+  const fields = new URLSearchParams(new URL(address).hash.slice(1));
   const language = [...fields.keys()].find((key) => examplesOf(key).length > 0) ?? "tal";
   $("dialect").selectedIndex = Math.max([...$("dialect").options].findIndex((o) => o.value === fields.get("machine")), 0);
   open(language, fields.get(language));
@@ -183,5 +183,5 @@ $("to-cursor").onclick = () => runTo(editor.line);
 $("continue").onclick = () => running ? setRunning(false) : runTo();
 $("execute").onclick = () => running ? refresh() : execute();
 $("open").onclick = () => open("tal", assembly.text);
-onhashchange = follow;
-follow();
+onhashchange = ({ newURL }) => follow(newURL); // remember may have replaced the location by now
+follow(location.href);
