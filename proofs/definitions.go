@@ -13,7 +13,7 @@ import (
 // unfoldFor opens a definition that may hold what the goal lacks, or applies a lemma.
 func (p *Prover) unfoldFor(why *Mismatch, again func() bool) bool {
 	calls := p.withOp(formulae.OpCall)
-	if len(calls) > shortScan && why != nil && why.Kind == Missing && why.Need.Op == formulae.OpLive && p.unfoldRegions(calls, again) {
+	if len(calls) > maxTries && why != nil && why.Kind == Missing && why.Need.Op == formulae.OpLive && p.unfoldRegions(calls, again) {
 		return true
 	}
 	for _, l := range p.abbreviations(calls, why) {
