@@ -118,8 +118,11 @@ func pointing(b browser) {
 func links(b browser) {
 	b.click("#editor .cm-line")
 	b.press(kb.Home + "; ∀ 100% a+b & #c\r")
+	b.see("#editor .cm-line", "; ∀ 100% a+b & #c")
 	b.click("#link")
-	run(b, chromedp.Reload())
+	b.await(`location.hash.includes("100%25")`)
+	run(b, chromedp.Evaluate[bool](`window.stale = true; location.reload(); true`)) // the browser may not yet know the page's address
+	b.await(`!window.stale`)
 	b.see("#editor .cm-line", "; ∀ 100% a+b & #c")
 
 	// The page may save its text in the address just after a link is followed.
