@@ -87,7 +87,7 @@ func (r *Filler) pad(f *Formula, missing RegisterSet) *Formula {
 		g.Pos = f.Pos
 		return g
 	}
-	parts := appendFactors(make([]*Formula, 0, len(f.Parts)+len(r.blanks)+1), f)
+	parts := appendMembers(make([]*Formula, 0, len(f.Parts)+len(r.blanks)+1), OpStar, f)
 	for n, blank := range r.blanks {
 		if missing>>n&1 != 0 {
 			parts = append(parts, blank)
@@ -100,19 +100,21 @@ func (r *Filler) pad(f *Formula, missing RegisterSet) *Formula {
 }
 
 // Factors returns what * joins in f, however it is nested, without emp.
-func Factors(f *Formula) []*Formula { return appendFactors(nil, f) }
+func Factors(f *Formula) []*Formula { return Members(OpStar, f) }
 
-func appendFactors(factors []*Formula, f *Formula) []*Formula {
-	switch f.Op {
-	case OpEmp:
-	case OpStar:
+// Members returns what a connective joins in f, however it is bracketed. Emp is no member of * or ::.
+func Members(op Op, f *Formula) []*Formula { return appendMembers(nil, op, f) }
+
+func appendMembers(members []*Formula, op Op, f *Formula) []*Formula {
+	switch {
+	case f.Op == op:
 		for _, part := range f.Parts {
-			factors = appendFactors(factors, part)
+			members = appendMembers(members, op, part)
 		}
-	default:
-		factors = append(factors, f)
+	case f.Op != OpEmp || op != OpStar && op != OpAdjacent:
+		members = append(members, f)
 	}
-	return factors
+	return members
 }
 
 // mentions says which cells some arm of a formula names, and which every arm does.

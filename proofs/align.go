@@ -48,7 +48,7 @@ func (m *match) align(pattern, f *formulae.Formula, local []*formulae.Var) {
 // alignParts pairs containers of one name, then other parts of one connective,
 // and gives a formula variable what is left.
 func (m *match) alignParts(pattern, f *formulae.Formula, local []*formulae.Var) {
-	wanted, rest := flatten(nil, pattern, pattern.Op), flatten(nil, f, pattern.Op)
+	wanted, rest := formulae.Members(pattern.Op, pattern), formulae.Members(pattern.Op, f)
 	pair := func(alike func(want, have *formulae.Formula) bool) {
 		wanted = slices.DeleteFunc(wanted, func(want *formulae.Formula) bool {
 			i := slices.IndexFunc(rest, func(have *formulae.Formula) bool { return want.Op == have.Op && alike(want, have) })
@@ -74,16 +74,6 @@ func (m *match) alignParts(pattern, f *formulae.Formula, local []*formulae.Var) 
 			m.align(want, formulae.Adjacent(share...), local)
 		}
 	}
-}
-
-func flatten(parts []*formulae.Formula, f *formulae.Formula, op formulae.Op) []*formulae.Formula {
-	if f.Op != op {
-		return append(parts, f)
-	}
-	for _, part := range f.Parts {
-		parts = flatten(parts, part, op)
-	}
-	return parts
 }
 
 // settle gives a value to every unknown that nothing has asked about. A type is
@@ -117,8 +107,10 @@ func (m *match) settle() {
 			u.arg.Formula = bound.typ
 		case old.Op == formulae.OpChoice && len(old.Parts) >= maxUnion && m.c.IsInteger(old) && m.c.IsInteger(bound.typ):
 			u.arg.Formula = formulae.Int
+		case old.Op == formulae.OpChoice && len(old.Parts) >= manyLines:
+			u.arg.Formula = formulae.Any
 		default:
-			u.arg.Formula = formulae.Choice(append(flatten(nil, old, formulae.OpChoice), bound.typ)...)
+			u.arg.Formula = formulae.Choice(append(formulae.Members(formulae.OpChoice, old), bound.typ)...)
 		}
 	}
 	if len(m.bindings) < len(m.values) {

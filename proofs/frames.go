@@ -155,7 +155,7 @@ func (m *match) guessFrame(n int32, lines []logic.Line) {
 	if wand.Op != formulae.OpWand || m.isOpen(place) {
 		return
 	}
-	for _, part := range flatten(nil, wand.Parts[1], formulae.OpStar) {
+	for _, part := range formulae.Factors(wand.Parts[1]) {
 		if u := m.unknown(part.Term.Head()); part.Op == formulae.OpVariable && u != nil && !u.known && u.Kind == formulae.KindFormula {
 			frame, _ := m.heap(lines, place)
 			m.bind(u.number, formulae.Arg{Formula: frame})

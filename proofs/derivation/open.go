@@ -52,7 +52,7 @@ func Normalize(c *logic.Context, root logic.Line) {
 	}
 	for _, l := range spatial {
 		if c.Dialect.Guard != 0 && c.Has(l) && logic.IsReserve(c.Formula(l)) {
-			touchNearest(c, l)
+			touchNearest(c, l, spatial)
 		}
 	}
 }
@@ -119,12 +119,18 @@ func meet(c *logic.Context, l logic.Line) {
 	}
 }
 
-// touchNearest learns that the written cell nearest to a reserve is mapped.
-func touchNearest(c *logic.Context, reserve logic.Line) {
+// touchNearest learns that the written cell nearest to a reserve is mapped. Among
+// many lines it looks only at those that came with the reserve.
+func touchNearest(c *logic.Context, reserve logic.Line, lines []logic.Line) {
+	const few = 64
+	if len(c.Lines()) <= few+2*len(lines) {
+		lines = c.Lines()
+	}
+	c.Spend(len(lines) / few)
 	edge, down := c.Place(reserve), c.Formula(reserve).Op == formulae.OpBelow
 	var nearest logic.Line
-	for _, l := range c.Lines() {
-		if !c.Along(l, edge.Head()) {
+	for _, l := range lines {
+		if !c.Has(l) || !c.Along(l, edge.Head()) {
 			continue
 		}
 		p := c.Place(l)

@@ -62,8 +62,8 @@ func (t *Typist) outline(precondition *formulae.Formula) *outline {
 	if a.back == nil && a.registers != 0 {
 		a.back = new(outline)
 		for _, part := range underBinder(a.rest).Parts {
-			if _, typ, ok := stackTop(part); ok && typ.Op == formulae.OpCode {
-				a.back.of(typ.Body(), nil)
+			if stack, ok := stackOf(part, t.Dialect.Word); ok && stack.cells[0].Op == formulae.OpCode {
+				a.back.of(stack.cells[0].Body(), nil)
 			}
 		}
 	}

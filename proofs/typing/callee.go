@@ -7,19 +7,23 @@ import (
 	"github.com/talcheck/tal/semantics/machine"
 )
 
-// A callee is a code type of the shape that procs have, in which l, f and each
-// saved register's type variable occur only where they are shown:
+// A callee is a code type in which f, tail and each saved register's type variable
+// occur only where they are shown:
 //
-//	forall l, f, s, x. { rsp[S(l)] * [aligned(l+8, 16)] * f * SAVED(s) * A
-//	    * (more< :: l[code { rsp[S(l+8)] * (more< :: l[_]) * f * SAVED(s) * B }]) }
+//	forall f, tail, s, x. { rsp[S(l)] * f * SAVED(s) * A
+//	    * (more< :: l[code { f * SAVED(s) * B }, ARGUMENTS] :: tail) }
 //
-// The alignment may be missing, and the stack may lie under a constant atom.
-// Whatever f and s are, they come back. So a call need only trade A for B, and
-// its cost does not depend on how much else the caller owns.
+// The tail may be missing, or end a stack in B too, and the stack may lie under a
+// constant atom. Take it to be emp. Whatever f and s are, they come back, so a call
+// need only trade the rest, and its cost does not depend on what else the caller owns.
+//
+// In a proc, B has rsp[S(l+8)] * (more< :: l[_]), and nothing else speaks of l but
+// perhaps [aligned(l+8, 16)]. Such a stack is plain, and is left out of the trade too.
 type callee struct {
-	takes        outline           // exists x. A
+	takes        outline           // exists x. A, and what a stack that is not plain needs
 	gives        *formulae.Formula // B, without its blank registers
-	stack        formulae.Term     // the place that l is under
+	stack        writtenStack
+	plain        bool
 	alignment    int64
 	saved, blank registerSet
 	generic      bool // whether x has types, for which the first that fits may be too narrow
@@ -27,18 +31,12 @@ type callee struct {
 
 // calleeOf takes a precondition apart, or returns nil if it has another shape.
 func calleeOf(set *machine.InstructionSet, precondition *formulae.Formula) *callee {
-	body := underBinder(precondition)
-	i := slices.IndexFunc(body.Parts, func(part *formulae.Formula) bool { return returnOf(part) != nil })
-	if body == precondition || body.Op != formulae.OpStar || i < 0 {
+	target := &callee{alignment: 1}
+	s := target.sides(set, precondition)
+	if s == nil {
 		return nil
 	}
-	s := &sides{vars: slices.Clone(precondition.Vars), takes: slices.Delete(slices.Clone(body.Parts), i, i+1), gives: formulae.Factors(returnOf(body.Parts[i]))}
-	slot, _, _ := stackTop(body.Parts[i])
-	target := &callee{stack: slot.Parent()}
-	s.count()
-	if target.alignment = s.hideStack(set, slot); target.alignment == 0 {
-		return nil
-	}
+	target.plain = target.hideStack(set, s)
 	frames := 0
 	s.takes = slices.DeleteFunc(s.takes, func(part *formulae.Formula) bool {
 		r, typ, inRegister := registerCell(part)
@@ -57,7 +55,7 @@ func calleeOf(set *machine.InstructionSet, precondition *formulae.Formula) *call
 	}
 	if slices.ContainsFunc(s.gives, func(part *formulae.Formula) bool {
 		r, _, ok := registerCell(part)
-		return ok && (r == set.StackPointer || target.saved.has(r))
+		return ok && (r == set.StackPointer && target.plain || target.saved.has(r))
 	}) {
 		return nil // it gives a register twice, and so never returns
 	}
@@ -74,16 +72,59 @@ func calleeOf(set *machine.InstructionSet, precondition *formulae.Formula) *call
 	return target
 }
 
-// returnOf returns the A * B of more< :: slot[code { A * B }], whose code type may have a name, or nil.
-func returnOf(f *formulae.Formula) *formulae.Formula {
-	_, typ, ok := stackTop(f)
-	if budget := 1 << 10; ok && typ.Op == formulae.OpCall {
+// sides finds the stack of a precondition and the continuation on it. It returns
+// what else they say, or nil.
+func (c *callee) sides(set *machine.InstructionSet, precondition *formulae.Formula) *sides {
+	body, word := underBinder(precondition), set.Dialect.Word
+	if body == precondition || body.Op != formulae.OpStar {
+		return nil
+	}
+	for i, part := range body.Parts {
+		stack, ok := stackOf(part, word)
+		if !ok || !stack.top.Parent().IsAtom() || !slices.ContainsFunc(body.Parts, stackPointer(set, stack.top).Equal) {
+			continue
+		}
+		s := &sides{vars: slices.Clone(precondition.Vars), takes: slices.Delete(slices.Clone(body.Parts), i, i+1), gives: continuation(stack.cells[0])}
+		for k, argument := range stack.cells[1:] {
+			s.takes = append(s.takes, formulae.In(stack.top.Plus(int64(k+1)*word), argument))
+		}
+		if c.stack = stack; s.count(stack, word) {
+			return s
+		}
+	}
+	return nil
+}
+
+func stackPointer(set *machine.InstructionSet, top formulae.Term) *formulae.Formula {
+	return formulae.In(set.Dialect.Registers[set.StackPointer].Term(), formulae.Single(top))
+}
+
+// continuation returns the A and B of code { A * B }, whose code type may have a name, or nil.
+func continuation(typ *formulae.Formula) []*formulae.Formula {
+	if budget := 1 << 10; typ.Op == formulae.OpCall {
 		typ = (*formulae.Arena)(nil).UnfoldWithin(typ, &budget)
 	}
 	if typ == nil || typ.Op != formulae.OpCode || typ.Body().Op != formulae.OpStar {
 		return nil
 	}
-	return typ.Body()
+	return formulae.Factors(typ.Body())
+}
+
+// hideStack takes away l and the parts that mention it, and reports whether the stack is plain.
+func (c *callee) hideStack(set *machine.InstructionSet, s *sides) bool {
+	top, rest := c.stack.top, sides{slices.Clone(s.vars), slices.Clone(s.takes), slices.Clone(s.gives), s.uses}
+	l, above := top.Head(), top.Plus(set.Dialect.Word)
+	alignment, uses := int64(1), 3 // in the three parts that it must have
+	if convention := set.Convention; convention != nil && remove(&rest.takes, formulae.Aligned(above, convention.Alignment)) {
+		alignment, uses = convention.Alignment, uses+1
+	}
+	plain := top.Last() == l.Term() && rest.hide(l, uses) &&
+		remove(&rest.takes, stackPointer(set, top)) && remove(&rest.gives, stackPointer(set, above)) &&
+		remove(&rest.gives, formulae.In(top.Parent(), formulae.Adjacent(formulae.MoreDown, formulae.In(l.Term(), formulae.Any))))
+	if plain {
+		*s, c.alignment = rest, alignment
+	}
+	return plain
 }
 
 // sides are what is left of a precondition and of its continuation, as the parts
@@ -94,32 +135,30 @@ type sides struct {
 	uses         map[*formulae.Var]int // in both, before any is taken away
 }
 
-func (s *sides) count() {
+// count counts the uses of each variable, and makes a stack's tail emp. It
+// reports whether that, if there is one, only comes back where it was.
+func (s *sides) count(stack writtenStack, word int64) bool {
 	s.uses = map[*formulae.Var]int{}
 	for _, part := range slices.Concat(s.takes, s.gives) {
 		part.Mentions(func(v *formulae.Var) bool { s.uses[v]++; return false })
 	}
+	if stack.tail == nil {
+		return true
+	}
+	i := slices.IndexFunc(s.gives, func(part *formulae.Formula) bool {
+		back, ok := stackOf(part, word)
+		return ok && back.tail == stack.tail && back.end.Equal(stack.end)
+	})
+	if i < 0 || !s.hide(stack.tail, 1) {
+		return false
+	}
+	back, _ := stackOf(s.gives[i], word)
+	s.gives[i] = back.withoutTail(word)
+	return true
 }
 
 func (s *sides) has(k formulae.Kind) bool {
 	return slices.ContainsFunc(s.vars, func(v *formulae.Var) bool { return v.Kind == k })
-}
-
-// hideStack takes away l and the parts that mention it. It returns the alignment that they ask for, or 0 if it fails.
-func (s *sides) hideStack(set *machine.InstructionSet, slot formulae.Term) (alignment int64) {
-	l, stack := slot.Head(), slot.Parent()
-	above, pointer := slot.Plus(set.Dialect.Word), set.Dialect.Registers[set.StackPointer].Term()
-	alignment, uses := 1, 3 // in the three parts that it must have
-	if c := set.Convention; c != nil && remove(&s.takes, formulae.Aligned(above, c.Alignment)) {
-		alignment, uses = c.Alignment, uses+1
-	}
-	if slot.Last() == l.Term() && stack.IsAtom() && s.hide(l, uses) &&
-		remove(&s.takes, formulae.In(pointer, formulae.Single(slot))) &&
-		remove(&s.gives, formulae.In(pointer, formulae.Single(above))) &&
-		remove(&s.gives, formulae.In(stack, formulae.Adjacent(formulae.MoreDown, formulae.In(l.Term(), formulae.Any)))) {
-		return alignment
-	}
-	return 0
 }
 
 // hideKept takes away a variable that only one part and its twin in the continuation mention, and that twin.

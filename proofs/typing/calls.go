@@ -23,12 +23,16 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 	top := t.address(t.Register(set.StackPointer))
 	above := top.Plus(t.Dialect.Word)
 	reserve, slot := t.reserveUnder(top), t.RunAt(top)
-	if reserve == 0 || slot == 0 || t.Formula(slot) != t.Hole() || !top.IsPlace() || !top.Parent().Equal(target.stack) || !t.aligned(above, target.alignment) {
+	if reserve == 0 || slot == 0 || t.Formula(slot) != t.Hole() || !top.IsPlace() || !top.Parent().Equal(target.stack.top.Parent()) ||
+		!t.aligned(above, target.alignment) || target.stack.tail != nil && !t.detachable(slot, len(target.stack.cells)) {
 		return false
 	}
 	t.Lose(slot)
 	t.Lose(reserve)
-	before, lent := t.state, target.saved|1<<set.StackPointer
+	before, lent := t.state, target.saved
+	if target.plain {
+		lent |= 1 << set.StackPointer
+	}
 	t.aside, t.stack = t.aside&^lent, 0
 	ensures := t.pay(target)
 	if t.Closed() {
@@ -46,15 +50,46 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 			t.types[r] = formulae.Any
 		}
 	}
-	t.registers[set.StackPointer], t.aside = t.exactly(above), t.aside|target.blank|lent
-	if reserve, t.settled = t.Gain(formulae.Below, above), true; t.flat() {
-		t.stack = reserve
-	} else { // the slot stays a cell, as after a pop
-		t.Memory.Store(t.Grow(reserve, formulae.Number(t.Dialect.Word)), formulae.Any)
+	if t.aside |= target.blank | lent; target.plain {
+		t.regainStack(above)
 	}
 	t.open(t.Gain(ensures, formulae.Root))
 	t.setAside()
 	return true
+}
+
+// detachable reports whether some cells, from l on, have only neighbours whose places
+// say that they are. Any other would forget it, if the cells were given away.
+func (t *Typist) detachable(l logic.Line, cells int) bool {
+	for ; cells > 0 && l != 0; cells-- {
+		_, next, group := t.Links(l)
+		if group != 0 || next != 0 && !t.isPlaced(next) {
+			return false
+		}
+		if _, end, _ := t.Bounds(l); next == 0 {
+			next = t.RunAt(end)
+		}
+		l = next
+	}
+	return true
+}
+
+func (t *Typist) isPlaced(l logic.Line) bool {
+	if !t.Has(l) {
+		return false
+	}
+	_, _, solid := t.Bounds(l)
+	return solid
+}
+
+// regainStack takes back a plain stack, from which the return address has been popped.
+func (t *Typist) regainStack(top formulae.Term) {
+	reserve := t.Gain(formulae.Below, top)
+	if t.registers[t.Program.Set.StackPointer], t.settled = t.exactly(top), true; t.flat() {
+		t.stack = reserve
+	} else { // the slot stays a cell, as after a pop
+		t.Memory.Store(t.Grow(reserve, formulae.Number(t.Dialect.Word)), formulae.Any)
+	}
 }
 
 // pay gives up what a callee takes, and returns what it gives, or nil.

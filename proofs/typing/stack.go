@@ -131,14 +131,45 @@ func speaksOfStack(p *machine.Program) bool {
 		slices.ContainsFunc(p.Defs, func(def *formulae.Def) bool { return speaks(def.Body) })
 }
 
-// stackTop reports whether a formula is more< :: slot[τ], alone or in one container, and if so returns both.
-func stackTop(f *formulae.Formula) (slot formulae.Term, typ *formulae.Formula, ok bool) {
-	stack := formulae.Root
+// A writtenStack is a formula more< :: l[τ0, τ1, ...] :: tail, alone or in one container.
+type writtenStack struct {
+	top, end formulae.Term       // l, and the place after the last cell
+	cells    []*formulae.Formula // their types, of which there is at least one
+	tail     *formulae.Var       // which may be missing
+}
+
+// stackOf takes such a formula apart, or reports that f has another shape.
+func stackOf(f *formulae.Formula, word int64) (s writtenStack, ok bool) {
+	container := formulae.Root
 	if f.Op == formulae.OpIn {
-		stack, f = f.Term, f.Body()
+		container, f = f.Term, f.Body()
 	}
-	if f.Op != formulae.OpAdjacent || len(f.Parts) != 2 || f.Parts[0].Op != formulae.OpMoreDown || f.Parts[1].Op != formulae.OpIn {
-		return slot, nil, false
+	if f.Op != formulae.OpAdjacent {
+		return s, false
 	}
-	return stack.Child(f.Parts[1].Term), f.Parts[1].Body(), true
+	members := formulae.Members(formulae.OpAdjacent, f)
+	if len(members) < 2 || members[0].Op != formulae.OpMoreDown || members[1].Op != formulae.OpIn {
+		return s, false
+	}
+	if last := members[len(members)-1]; last.Op == formulae.OpVariable && !last.IsType() {
+		s.tail, members = last.Term.Head(), members[:len(members)-1]
+	}
+	s.top = container.Child(members[1].Term)
+	s.end = s.top
+	for _, cell := range members[1:] {
+		if cell.Op != formulae.OpIn || !cell.Body().IsType() || !container.Child(cell.Term).Equal(s.end) {
+			return s, false
+		}
+		s.cells, s.end = append(s.cells, cell.Body()), s.end.Plus(word)
+	}
+	return s, true
+}
+
+// withoutTail returns the formula of a stack whose tail is emp.
+func (s writtenStack) withoutTail(word int64) *formulae.Formula {
+	members := []*formulae.Formula{formulae.MoreDown}
+	for i, cell := range s.cells {
+		members = append(members, formulae.In(s.top.Last().Plus(int64(i)*word), cell))
+	}
+	return formulae.In(s.top.Parent(), formulae.Adjacent(members...))
 }

@@ -231,6 +231,16 @@ var mutants = []mutant{
 			pop rcx
 			ret
 		end`, patch{"proofs/typing/callee.go", "if i >= 0 && s.uses[v] == times {", "if ON && v.Kind == formulae.KindType { return true }; if i >= 0 && s.uses[v] == times {"}},
+	{"a callee's arguments cost nothing", `machine minikam
+		first: forall l:N, f:F. { sp[S(stack.l)] * f * stack[more< :: l[code { sp[S(stack.(l+1))] * f * stack[more< :: l[_]] }, code { top }]] }
+			selectStack 1
+			jmp acc1
+		main:
+			immed1 1
+			push
+			call first
+			immed1 0
+			halt`, instead("proofs/typing/callee.go", "s.takes = append(s.takes, formulae.In(stack.top.Plus(int64(k+1)*word), argument))", "_, _ = k, argument")},
 	{"an unsigned bound is a signed one", "x86 integers", never(compute, "!t.Range(f.B).Bounded")},
 	{"pointers are ordered outside a run", "x86 integers", never(pointers, "!t.inOneRun(x, y, distance)")},
 	{"no pointer is null", `machine x86
