@@ -12,6 +12,7 @@ type variable struct {
 	*formulae.Var
 	limits     limits
 	Definition Definition
+	since      int32 // see [Context.since]
 }
 
 // A Definition says what an integer variable equals, and only when arithmetic

@@ -11,6 +11,7 @@ package logic
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic/linear"
@@ -57,6 +58,9 @@ func (e *Error) Error() string { return e.Reason }
 // ErrFuel is the panic of a context that has used up its steps.
 var ErrFuel = errors.New("the budget of steps ran out")
 
+// ErrNesting is the [ErrFuel] that more steps would not avoid.
+var ErrNesting = fmt.Errorf("the proof nests too deeply: %w", ErrFuel)
+
 func require(condition bool, reason string) {
 	if !condition {
 		panic(&Error{reason})
@@ -75,8 +79,14 @@ const maxNesting = 100_000
 
 func (c *Context) nest() {
 	if c.nesting++; c.nesting > maxNesting {
-		panic(ErrFuel)
+		c.TooDeep()
 	}
+}
+
+// TooDeep gives up a proof whose steps nest past a limit.
+func (c *Context) TooDeep() {
+	c.Fuel = -1
+	panic(ErrNesting)
 }
 
 // Goal returns what is to be proved, and the place that it is seen from.

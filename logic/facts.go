@@ -83,7 +83,7 @@ func (c *Context) Statements() []Statement { return c.stated }
 func (c *Context) newVar(name string, kind formulae.Kind) *formulae.Var {
 	v := c.arena.NewVar(name, kind)
 	v.Fresh, v.Index = true, int32(len(c.fresh))
-	c.fresh = append(Roomy(c.fresh), variable{Var: v})
+	c.fresh = append(Roomy(c.fresh), variable{Var: v, since: count(c.ofPlaces)})
 	return v
 }
 
@@ -169,12 +169,27 @@ func (c *Context) solve(a, b formulae.Term) bool {
 		c.solution = map[*formulae.Var]formulae.Term{}
 	}
 	c.solved, c.solution[v] = append(c.solved, v), b.Sub(a.Displacement())
-	for _, f := range c.ofPlaces {
+	since := c.since(v)
+	b.Mentions(func(heir *formulae.Var) bool {
+		if c.Fresh(int(heir.Index)) == heir {
+			c.fresh[heir.Index].since = min(c.fresh[heir.Index].since, since)
+		}
+		return false
+	})
+	for _, f := range c.ofPlaces[since:] {
 		c.Spend(1)
 		holds, plain := c.evaluate(Fact{c.Normal(f.A), f.Op, c.Normal(f.B)})
 		c.closed = c.closed || plain && !holds
 	}
 	return true
+}
+
+// since returns how many of the facts about places are too old to mention a variable.
+func (c *Context) since(v *formulae.Var) int32 {
+	if v == nil || c.Fresh(int(v.Index)) != v {
+		return 0
+	}
+	return c.fresh[v.Index].since
 }
 
 // occursIn reports whether b mentions the head of a.
@@ -268,7 +283,7 @@ func (c *Context) decide(f Fact) (holds, plain bool) {
 	if len(c.facts) > maxFacts && c.recalls(f) {
 		return true, true
 	}
-	implies, facts := func(known Fact) bool { return c.implies(known, f) }, [2][]Fact{c.ofPlaces}
+	implies, facts := func(known Fact) bool { return c.implies(known, f) }, [2][]Fact{c.ofPlaces[c.since(f.A.Head()):]}
 	if f.arithmetical() {
 		if c.bounded(f) {
 			return true, true

@@ -13,12 +13,30 @@ import (
 
 // decider returns a choice, or a recursive call, that may say what a term is.
 func (p *Prover) decider(t formulae.Term) logic.Line {
+	if l := p.nextNode(t); l != 0 {
+		return l
+	}
 	for _, l := range p.filter(p.hasCases) {
 		if p.speaksOf(l, t) {
 			return l
 		}
 	}
 	return p.rootedAt(t)
+}
+
+// nextNode is rootedAt for a walk that has left too many lines behind to look at
+// them on each step. It looks only at the latest.
+func (p *Prover) nextNode(place formulae.Term) logic.Line {
+	if lines := p.c.Lines(); len(lines) > manyLines && place.Head() != nil {
+		place = p.c.Normal(place)
+		isRoot := func(arg *formulae.Formula) bool { return p.c.Normal(arg.Term).SameBase(place) }
+		for _, l := range lines[len(lines)-3*latest:] {
+			if f := p.c.Formula(l); induction.IsInductive(f) && slices.ContainsFunc(f.Parts, isRoot) && p.inductive().RootedAt(l, place) && p.glimpseRun(place) == 0 {
+				return l
+			}
+		}
+	}
+	return 0
 }
 
 // rootedAt returns a recursive call whose first cells may include a place.
@@ -96,12 +114,17 @@ func (p *Prover) unfoldAt(subjects []formulae.Term) logic.Line {
 		if p.hasCases(l) {
 			return 0
 		}
-		if p.unfold(l); p.c.Has(l) && p.c.Formula(l).Op == formulae.OpChoice {
-			return l
-		}
-		return p.retry()
+		return p.casesOf(l)
 	}
 	return 0
+}
+
+// casesOf unfolds a call, and returns its cases.
+func (p *Prover) casesOf(call logic.Line) logic.Line {
+	if p.unfold(call); p.c.Has(call) && p.c.Formula(call).Op == formulae.OpChoice {
+		return call
+	}
+	return p.retry()
 }
 
 // oneCase is the choice that makes a typist simply try again.

@@ -131,8 +131,13 @@ func (m *match) foldArms(n int32, here fork) bool {
 	if body.Op == formulae.OpChoice && !body.IsType() && (m.haste != nil || len(m.filterAtoms(isChoice)) == 0) {
 		arms = body.Parts
 	}
-	for i, arm := range arms {
-		before := m.Mismatch
+	first := 0
+	if m.haste != nil && m.alwaysFits(arms[0]) { // a haste never comes back to try another
+		first = 1
+	}
+	for turn := range arms {
+		i := (first + turn) % len(arms)
+		arm, before := arms[i], m.Mismatch
 		if here.attempt(func() outcome {
 			if m.divide(n, byFolding, body); arm != body {
 				choice := m.nodes[n].child
@@ -148,6 +153,11 @@ func (m *match) foldArms(n int32, here fork) bool {
 		}
 	}
 	return false
+}
+
+// alwaysFits reports whether an arm owns nothing, and has no guard that could fail.
+func (m *match) alwaysFits(arm *formulae.Formula) bool {
+	return !slices.ContainsFunc(formulae.Factors(arm), func(part *formulae.Formula) bool { return !part.IsFact() || !m.mentionsOpen(part) })
 }
 
 // isBesideThePoint reports whether a mismatch within a call's body would mislead:

@@ -14,6 +14,9 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 }
 
 func (p *Prover) respond(r typing.Request) (l logic.Line) {
+	if (r.Kind == typing.Read || r.Kind == typing.Write) && p.nextNode(r.Place) != 0 {
+		return 0 // so that it is unfolded
+	}
 	switch place, size := r.Place, r.Size; r.Kind {
 	case typing.Read:
 		if l = p.readable(place, size, r.Keep); l == 0 && !r.Keep {

@@ -22,23 +22,28 @@ func (p *Prover) find(place, size formulae.Term) logic.Line {
 	if l, f := p.startingAt(place); l != 0 && isSolid(f) {
 		return l
 	}
-	wanted := func(l logic.Line) bool { return p.plainlyCovers(l, place) }
-	keys := func() [4]key {
-		return [4]key{keyOf(formulae.OpAny, place), keyOf(formulae.OpJunk, place), keyOf(formulae.OpBelow, place), keyOf(formulae.OpAbove, place)}
-	}
 	if len(p.c.Lines()) > manyLines { // arithmetic on one array costs less than a look at them all
-		if l := p.glimpse(place.Head(), wanted, keys); l != 0 {
+		if l := p.glimpseRun(place); l != 0 {
 			return l
 		}
 		if l := p.filedArray(place); l != 0 && (size.Base != nil && p.c.Place(l).Equal(place) || size.Base == nil && size.Offset > 0 && p.covers(l, place, size)) {
 			return l
 		}
 	}
-	l := p.lookup(place.Head(), wanted, keys)
+	l := p.lookup(place.Head(), func(l logic.Line) bool { return p.plainlyCovers(l, place) }, func() [4]key { return keysOfRun(place) })
 	if l == 0 && place.Head().Register == 0 {
 		return p.findByArithmetic(place, size)
 	}
 	return l
+}
+
+// glimpseRun is find in constant time, which may miss a run.
+func (p *Prover) glimpseRun(place formulae.Term) logic.Line {
+	return p.glimpse(place.Head(), func(l logic.Line) bool { return p.plainlyCovers(l, place) }, func() [4]key { return keysOfRun(place) })
+}
+
+func keysOfRun(place formulae.Term) [4]key {
+	return [4]key{keyOf(formulae.OpAny, place), keyOf(formulae.OpJunk, place), keyOf(formulae.OpBelow, place), keyOf(formulae.OpAbove, place)}
 }
 
 // startingAt returns one of the latest lines, if it is a free, finite run that is

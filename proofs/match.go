@@ -305,7 +305,7 @@ func (m *match) tentatively(pending []int32, decide func() bool) bool {
 	nodes, lines, agenda, taken, unknowns, progress := len(m.nodes), len(m.lines), len(m.agenda), len(m.taken), m.markUnknowns(), m.progress
 	outer := m.guesses
 	if m.guesses++; outer == maxGuesses {
-		m.c.Spend(m.c.Fuel + 1)
+		m.c.TooDeep()
 	}
 	ok := m.try(decide)
 	if m.guesses = outer; ok {

@@ -12,6 +12,11 @@ import (
 // rescue closes a judgment whose hypotheses contradict each other, or else
 // returns the choice that has most to do with a fault.
 func (p *Prover) rescue(fault *typing.Fault) logic.Line {
+	if fault.Kind == typing.Undetermined || fault.Kind == typing.NotOwned {
+		if l := p.nextNode(fault.Place); l != 0 {
+			return p.casesOf(l)
+		}
+	}
 	if fault.Kind == typing.Undetermined {
 		if l := p.unionAt(fault.Place, true); l != 0 {
 			return l

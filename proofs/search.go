@@ -51,7 +51,7 @@ func (p *Prover) searchOn(r route) bool {
 		return true
 	}
 	if p.depth >= maxDepth {
-		panic(logic.ErrFuel)
+		p.c.TooDeep()
 	}
 	if p.Mismatch = nil; p.isInvertible() {
 		return p.finish(logic.Premises, p.provePremise)
@@ -105,7 +105,7 @@ func (p *Prover) within(steps int, attempt func() bool) bool {
 	m, depth, guesses, current, saved := p.mark(), p.depth, p.guesses, p.current, p.c.Fuel-steps
 	defer func() {
 		p.c.Fuel += saved
-		if r := recover(); r == logic.ErrFuel {
+		if r := recover(); r == logic.ErrFuel || r == logic.ErrNesting {
 			p.undo(m)
 			p.depth, p.guesses, p.current = depth, guesses, current
 		} else if r != nil {

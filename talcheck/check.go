@@ -125,6 +125,9 @@ func withinLimits(prove func()) (limit *diag.Diagnostic) {
 		err, _ := r.(error)
 		var refusal *logic.Error
 		switch {
+		case errors.Is(err, logic.ErrNesting):
+			limit = &diag.Diagnostic{Code: diag.OutOfBudget, Message: "the proof nests too deeply to be finished or refuted",
+				Fix: "annotate a label on the way, or prove a part with a lemma or a fold hint"}
 		case errors.Is(err, logic.ErrFuel):
 			limit = &diag.Diagnostic{Code: diag.OutOfBudget, Message: "the budget of steps ran out before this was proved or refuted",
 				Fix: "annotate more labels, use fewer choices, or raise --budget"}
