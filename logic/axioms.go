@@ -205,6 +205,7 @@ func (c *Context) cancel(f *formulae.Formula) *formulae.Formula {
 	}
 	for i, cell := range cells {
 		require(cell.Op == formulae.OpAt && isConcrete(cell.Term) && hasValue(cell.Body()), "Cancel: a cell may not exist")
+		require(c.Dialect.Guard == 0 || cell.Body().Op == formulae.OpAny || cell.Term.Mentions(isZ), "Cancel: a cell past a guard page cannot have been written")
 		require(all(cells[:i], func(other *formulae.Formula) bool { return c.Disjoint(cell.Term, other.Term) }), "Cancel: two cells may overlap")
 		for k := int64(0); k < c.Dialect.Word && !cell.Term.Mentions(isZ); k++ {
 			arms = append(arms, formulae.Star(formulae.At(cell.Term.Plus(k), place), formulae.Top))
