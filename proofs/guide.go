@@ -17,6 +17,11 @@ func (p *Prover) respond(r typing.Request) (l logic.Line) {
 	if (r.Kind == typing.Read || r.Kind == typing.Write) && p.nextNode(r.Place) != 0 {
 		return 0 // so that it is unfolded
 	}
+	if p.skimming && (r.Kind == typing.Read || r.Kind == typing.Write) {
+		if l = p.onlyArray(r.Place); l != 0 {
+			return l
+		}
+	}
 	switch place, size := r.Place, r.Size; r.Kind {
 	case typing.Read:
 		if l = p.readable(place, size, r.Keep); l == 0 && !r.Keep {

@@ -132,6 +132,24 @@ func (p *Prover) isNear(l logic.Line, place formulae.Term) bool {
 	return start.Head() == place.Head() && logic.IsRun(p.c.Formula(l)) && start.Parent().Equal(place.Parent())
 }
 
+// onlyArray returns the array that an indexed place lies in if it lies in any line, or 0.
+// A typist checks the bounds for itself.
+func (p *Prover) onlyArray(place formulae.Term) (array logic.Line) {
+	if place.Sum() == nil || len(p.c.Lines()) > shortScan || len(p.c.Statements()) > 0 {
+		return 0
+	}
+	for _, l := range p.c.Lines() {
+		if !p.c.Along(l, place.Head()) {
+			continue
+		}
+		if f := p.c.Formula(l); array != 0 || f.Op != formulae.OpArray || isFragment(f) {
+			return 0
+		}
+		array = l
+	}
+	return array
+}
+
 // filedArray returns the free array or junk that was last filed along the same name as a place, or 0.
 func (p *Prover) filedArray(place formulae.Term) logic.Line {
 	p.file()

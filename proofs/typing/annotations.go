@@ -15,8 +15,9 @@ type annotation struct {
 	opened  registerTypes // of those
 	indexed bool          // whether it has an array, or may have one on loan
 	// These are made when first needed.
-	renamed *outline // for a jump from a block that has the same variables
-	back    *outline // of the code type at the top of its stack
+	renamed *outline          // for a jump from a block that has the same variables
+	back    *outline          // of the code type at the top of its stack,
+	backAs  *formulae.Formula // which is written so
 	callee  *callee
 	called  bool // whether callee has been looked for
 }
@@ -31,6 +32,7 @@ func (t *Typist) annotation(code *formulae.Formula) *annotation {
 	}
 	if len(t.annotations) == maxAnnotations {
 		clear(t.annotations)
+		clear(t.leaps)
 	}
 	a = new(annotation)
 	a.of(code.Body(), nil)
@@ -58,17 +60,23 @@ func (t *Typist) target(a *annotation) *outline {
 
 // outline takes apart a precondition that is no label's. It is good until the next.
 func (t *Typist) outline(precondition *formulae.Formula) *outline {
+	return t.passing.of(precondition, t.Arena())
+}
+
+// returnTo returns the outline of a type, if it is that of the block's return address, and else nil.
+func (t *Typist) returnTo(typ *formulae.Formula) *outline {
 	a := t.entry
 	if a.back == nil && a.registers != 0 {
 		a.back = new(outline)
 		for _, part := range underBinder(a.rest).Parts {
-			if stack, ok := stackOf(part, t.Dialect.Word); ok && stack.cells[0].Op == formulae.OpCode {
-				a.back.of(stack.cells[0].Body(), nil)
+			if stack, ok := stackOf(part, t.Dialect.Word); ok && stack.back != nil {
+				a.back.of(stack.back, nil)
+				a.backAs = stack.cells[0]
 			}
 		}
 	}
-	if a.back != nil && a.back.whole == precondition {
-		return a.back
+	if typ == nil || typ != a.backAs {
+		return nil
 	}
-	return t.passing.of(precondition, t.Arena())
+	return a.back
 }

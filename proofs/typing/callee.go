@@ -81,10 +81,10 @@ func (c *callee) sides(set *machine.InstructionSet, precondition *formulae.Formu
 	}
 	for i, part := range body.Parts {
 		stack, ok := stackOf(part, word)
-		if !ok || !stack.top.Parent().IsAtom() || !slices.ContainsFunc(body.Parts, stackPointer(set, stack.top).Equal) {
+		if !ok || stack.back == nil || !stack.top.Parent().IsAtom() || !slices.ContainsFunc(body.Parts, stackPointer(set, stack.top).Equal) {
 			continue
 		}
-		s := &sides{vars: slices.Clone(precondition.Vars), takes: slices.Delete(slices.Clone(body.Parts), i, i+1), gives: continuation(stack.cells[0])}
+		s := &sides{vars: slices.Clone(precondition.Vars), takes: slices.Delete(slices.Clone(body.Parts), i, i+1), gives: formulae.Factors(stack.back)}
 		for k, argument := range stack.cells[1:] {
 			s.takes = append(s.takes, formulae.In(stack.top.Plus(int64(k+1)*word), argument))
 		}
@@ -97,17 +97,6 @@ func (c *callee) sides(set *machine.InstructionSet, precondition *formulae.Formu
 
 func stackPointer(set *machine.InstructionSet, top formulae.Term) *formulae.Formula {
 	return formulae.In(set.Dialect.Registers[set.StackPointer].Term(), formulae.Single(top))
-}
-
-// continuation returns the A and B of code { A * B }, whose code type may have a name, or nil.
-func continuation(typ *formulae.Formula) []*formulae.Formula {
-	if budget := 1 << 10; typ.Op == formulae.OpCall {
-		typ = (*formulae.Arena)(nil).UnfoldWithin(typ, &budget)
-	}
-	if typ == nil || typ.Op != formulae.OpCode || typ.Body().Op != formulae.OpStar {
-		return nil
-	}
-	return formulae.Factors(typ.Body())
 }
 
 // hideStack takes away l and the parts that mention it, and reports whether the stack is plain.

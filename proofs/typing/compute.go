@@ -22,6 +22,9 @@ func (t *Typist) Compute(op machine.Op, width machine.Width, a, b machine.Value)
 	if (t.values[a].vague || t.values[b].vague) && t.isInteger(a, width) && t.isInteger(b, width) {
 		return t.computeVaguely(op, width, a, b)
 	}
+	if (t.values[a].cases || t.values[b].cases) && t.testsNull(op, width, a, b) {
+		return t.nullTest.result
+	}
 	widthOfB := width
 	if op.IsShift() {
 		widthOfB = 1

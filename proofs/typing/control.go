@@ -13,6 +13,7 @@ type branch struct {
 	pending bool
 	vague   bool // whether its condition is, so that there is no fact
 	taken   logic.Fact
+	test    nullTest // if a vague condition is one
 	target  Point
 }
 
@@ -20,7 +21,9 @@ type branch struct {
 func (t *Typist) Branch(condition machine.Value, block int) {
 	target := Point{block, Arriving, t.at.Pos}
 	if t.isVague(condition, 1) {
-		t.branch = branch{pending: true, vague: true, target: target}
+		if t.branch = (branch{pending: true, vague: true, target: target}); condition == t.nullTest.result {
+			t.branch.test = t.nullTest
+		}
 		return
 	}
 	bit, ok := t.integer(condition, 1)
@@ -56,7 +59,7 @@ func (t *Typist) take(b branch, rest Point) bool {
 func (t *Typist) arrive(block int) {
 	b := &t.Program.Blocks[block]
 	if b.Type != nil {
-		if a := t.annotation(b.Type); !t.plainlyFits(&a.outline) && !t.provablyFits(t.target(a)) {
+		if a := t.annotation(b.Type); !t.fitsUnchanged(a) && !t.plainlyFits(&a.outline) && !t.provablyFits(t.target(a)) {
 			t.fail(Fault{Kind: Mismatch, Block: block})
 		}
 		return
@@ -126,16 +129,25 @@ func (t *Typist) Jump(target machine.Value) {
 	if v.block > 0 && t.callByContract(v.typ) {
 		return
 	}
-	codes := t.codes(make([]*formulae.Formula, 0, 2), v.typ)
-	if len(codes) == 0 {
-		t.fail(Fault{Kind: NoCode, Value: t.describe(target)})
-	}
-	if !slices.ContainsFunc(codes, func(code *formulae.Formula) bool { return t.fits(t.outline(code.Body())) }) {
+	if !t.fitsCode(target) {
 		t.fail(Fault{Kind: Mismatch, Block: int(v.block - 1), Value: t.describe(target)})
 	}
 	if back := t.Continuation(); back != nil {
 		t.resume(back.Body(), Returned)
 	}
+}
+
+// fitsCode reports whether the machine is proved to fit a code type of a value.
+func (t *Typist) fitsCode(target machine.Value) bool {
+	typ := t.values[target].typ
+	if back := t.returnTo(typ); back != nil {
+		return t.fits(back)
+	}
+	codes := t.codes(make([]*formulae.Formula, 0, 2), typ)
+	if len(codes) == 0 {
+		t.fail(Fault{Kind: NoCode, Value: t.describe(target)})
+	}
+	return slices.ContainsFunc(codes, func(code *formulae.Formula) bool { return t.fits(t.outline(code.Body())) })
 }
 
 // codes appends the code types that every value of a type has.

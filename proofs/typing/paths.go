@@ -118,7 +118,7 @@ func (t *Typist) try() (fault *Fault) {
 
 // step types one point, and sets next.
 func (t *Typist) step() {
-	t.branch.pending = false
+	t.branch.pending, t.nullTest.result = false, 0
 	code := t.Program.Blocks[t.at.Block].Code
 	switch {
 	case t.at.Index == Arriving:

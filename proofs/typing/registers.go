@@ -36,7 +36,7 @@ func (t *Typist) Register(r machine.Register) machine.Value {
 
 func (t *Typist) firstRead(r machine.Register) machine.Value {
 	place := t.Dialect.Registers[r].Term()
-	if t.aside.has(r) && t.isNamed(r) {
+	if t.aside.has(r) && t.isNamed(r) && t.refOrNull(t.types[r]) == nil {
 		t.bringBack(1 << r)
 	}
 	if !t.aside.has(r) {
@@ -61,7 +61,9 @@ func (t *Typist) SetRegister(r machine.Register, v machine.Value) {
 	t.registers[r] = v
 	t.written |= 1 << r &^ t.aside
 	if t.values[v].cases {
-		t.hold(r, v)
+		if t.refOrNull(t.values[v].typ) == nil {
+			t.hold(r, v)
+		}
 	} else if typ := t.values[v].typ; typ != nil && !t.values[v].vague && !t.values[v].exact && hasCases(Reveal(t.Context, typ)) {
 		t.reopen(r, typ)
 	}
@@ -123,6 +125,15 @@ func (t *Typist) setAside() {
 		if l := t.RunAt(t.Dialect.Registers[r].Term()); l != 0 && t.Formula(l).IsType() && !isCompound(t.Formula(l)) {
 			t.types[r], t.aside = t.Formula(l), t.aside|1<<r
 			t.Lose(l)
+		}
+	}
+}
+
+// boundRegisters learns that the integers which name the registers that are aside are words.
+func (t *Typist) boundRegisters() {
+	for aside := t.aside; aside != 0; aside &= aside - 1 {
+		if typ := t.types[aside.first()]; typ.Op == formulae.OpSingle && typ.Term.Head() == nil {
+			t.Bound(typ)
 		}
 	}
 }

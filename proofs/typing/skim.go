@@ -50,7 +50,7 @@ func (t *Typist) skimArm(b branch) {
 	target, next, height := b.target.Block, t.next, t.Height()
 	blind := b.vague || target > t.at.Block && t.Program.Blocks[target].Type == nil && (b.taken.A.Base != nil || b.taken.B.Base != nil)
 	arm := func() {
-		if !blind {
+		if t.learnNull(b.test, true); !blind {
 			t.learnSigned(b.taken)
 		}
 		t.skim(b.target)
@@ -61,6 +61,7 @@ func (t *Typist) skimArm(b branch) {
 	t.restore(&saved)
 	t.forgetMeetings(height)
 	if t.next = next; b.vague {
+		t.learnNull(b.test, false)
 		return
 	}
 	if blind {
@@ -110,10 +111,6 @@ func (t *Typist) computeVaguely(op machine.Op, width machine.Width, a, b machine
 // name gives a name to a vague integer, in each register and flag that holds it.
 func (t *Typist) name(vague machine.Value) machine.Value {
 	named := t.exactly(t.unknown(machine.Word))
-	t.eachHeld(func(v *machine.Value) {
-		if *v == vague {
-			*v = named
-		}
-	})
+	t.replace(vague, named)
 	return named
 }

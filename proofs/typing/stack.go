@@ -135,6 +135,7 @@ func speaksOfStack(p *machine.Program) bool {
 type writtenStack struct {
 	top, end formulae.Term       // l, and the place after the last cell
 	cells    []*formulae.Formula // their types, of which there is at least one
+	back     *formulae.Formula   // F, if τ0 is code { F }
 	tail     *formulae.Var       // which may be missing
 }
 
@@ -162,6 +163,7 @@ func stackOf(f *formulae.Formula, word int64) (s writtenStack, ok bool) {
 		}
 		s.cells, s.end = append(s.cells, cell.Body()), s.end.Plus(word)
 	}
+	s.back = preconditionOf(s.cells[0])
 	return s, true
 }
 
@@ -172,4 +174,15 @@ func (s writtenStack) withoutTail(word int64) *formulae.Formula {
 		members = append(members, formulae.In(s.top.Last().Plus(int64(i)*word), cell))
 	}
 	return formulae.In(s.top.Parent(), formulae.Adjacent(members...))
+}
+
+// preconditionOf returns the F of code { F }, which may have a name if it is small, or nil.
+func preconditionOf(typ *formulae.Formula) *formulae.Formula {
+	if budget := 1 << 10; typ.Op == formulae.OpCall {
+		typ = (*formulae.Arena)(nil).UnfoldWithin(typ, &budget)
+	}
+	if typ == nil || typ.Op != formulae.OpCode {
+		return nil
+	}
+	return typ.Body()
 }

@@ -37,6 +37,7 @@ type Typist struct {
 	followed []int // the labels without annotation on it
 	at, next Point
 	branch   branch
+	nullTest nullTest
 	read     machine.Register // the last one, for messages
 	before   struct {         // the point that is being typed
 		mark     logic.Mark
@@ -45,6 +46,7 @@ type Typist struct {
 
 	// The present block.
 	entry      *annotation
+	entered    logic.Stamp   // of the memory that it started with
 	lastMarked machine.Value // no cell is marked with a later value
 	runs       int           // how many of its paths are under way
 	skimming   bool
@@ -52,8 +54,10 @@ type Typist struct {
 
 	// The whole program.
 	annotations map[*formulae.Formula]*annotation
-	starts      int32   // how many blocks have been started
-	reached     []reach // by block
+	leaps       map[leap]bool // whether each fits
+	leaping     logic.Memory  // in which that is found out
+	starts      int32         // how many blocks have been started
+	reached     []reach       // by block
 	hasStack    func() bool
 
 	// Storage.
@@ -88,6 +92,7 @@ func NewAnnotated(written, program *machine.Program) *Typist {
 		Memory:      logic.NewMemory(program.Set.Dialect),
 		Program:     program,
 		annotations: map[*formulae.Formula]*annotation{},
+		leaps:       map[leap]bool{},
 		reached:     make([]reach, len(program.Blocks)),
 		hasStack:    sync.OnceValue(func() bool { return speaksOfStack(written) }),
 	}
@@ -126,11 +131,12 @@ func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
 		a.start = t.Record(func() {
 			t.open(t.Enter(a.rest, a.free))
 			t.setAside()
+			t.boundRegisters()
 		})
 		a.aside, a.opened = t.aside, *t.types
 		a.indexed = len(t.Statements()) > 0 || slices.ContainsFunc(t.Lines(), func(l logic.Line) bool { return t.Formula(l).Op == formulae.OpArray })
 	}
-	t.aside, t.types = a.aside, &a.opened
+	t.aside, t.types, t.entered = a.aside, &a.opened, t.Stamp()
 }
 
 // restart forgets all but the registers of an outline, and returns the rest of it.

@@ -70,6 +70,15 @@ func (t *Typist) eachHeld(visit func(*machine.Value)) {
 	}
 }
 
+// replace puts what is now known of a value in each register and flag that holds it.
+func (t *Typist) replace(old, known machine.Value) {
+	t.eachHeld(func(v *machine.Value) {
+		if *v == old {
+			*v = known
+		}
+	})
+}
+
 func (t *Typist) exactly(term formulae.Term) machine.Value {
 	v, handle := t.blank()
 	v.term, v.exact, v.origin = term, true, t.at.Pos
@@ -179,6 +188,9 @@ func (t *Typist) loaded(cell *formulae.Formula, at formulae.Term) (handle machin
 func (t *Typist) valueOf(cell *formulae.Formula) value { return t.valueWithin(cell, maxUnionDepth) }
 
 func (t *Typist) valueWithin(cell *formulae.Formula, depth int) value {
+	if cell.Op == formulae.OpCall && cell.Def.Body.Op == formulae.OpCode {
+		return value{typ: cell}
+	}
 	switch revealed := Reveal(t.Context, cell); {
 	case revealed.Op == formulae.OpAny:
 		return value{exact: true, junk: allBytes}
@@ -211,7 +223,7 @@ func (t *Typist) valueWithin(cell *formulae.Formula, depth int) value {
 }
 
 func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class) machine.Value {
-	if t.isVague(v, machine.Word) {
+	if t.isVague(v, machine.Word) || class == machine.IsIntegerOrPlace && t.values[v].cases && t.refOrNull(t.values[v].typ) != nil {
 		return v
 	}
 	if _, ok := t.term(v); (ok || t.ref(v) != nil) && class == machine.IsIntegerOrPlace {

@@ -17,6 +17,8 @@ const (
 	witnessing = "logic/witnesses.go"
 	skim       = "proofs/typing/skim.go"
 	meetings   = "proofs/typing/meetings.go"
+	nulls      = "proofs/typing/nulls.go"
+	unchanged  = "proofs/typing/unchanged.go"
 	shared     = "proofs/typing/shared.go"
 )
 
@@ -67,7 +69,40 @@ var mutants = []mutant{
 	{"a witness has any kind", "patterns", never(witnessing, "!arg.HasKind(m.vars[i].Kind)")},
 	{"a trade keeps what it pays with", "contracts", instead(match, "m.Lose(l)", "_ = l")},
 
+	// Jumps that are asked about once.
+	{"a store leaves the memory unchanged", `machine x86
+		f: forall p:N. { rdi[S(p)] * p[S(p)] }
+			mov rax, [rdi]
+			mov rax, [rax]
+			mov qword ptr [rdi], 1
+			jmp f`, never(unchanged, "t.Stamp() != t.entered")},
+	{"a register that has moved is unchanged", `machine x86
+		f: forall p:N. { rdi[S(p)] * p[int] }
+			mov rax, [rdi]
+			add rdi, 8
+			jmp f`, always(unchanged, "v.term == typ.Term")},
+	{"unchanged memory excuses the other registers", `machine x86
+		f: { rax[ref(heap, int)] }
+			mov rax, [rax]
+			jmp f`, always(unchanged, "t.holds(others.first(), to.types[others.first()])")},
+
 	// Skimming.
+	{"either arm of a null test has the ref", `machine x86
+		def maybe = S(0) | ref(heap, int)
+		f: { rax[maybe] }
+			test rax, rax
+			jnz .out
+			mov rax, [rax]
+		.out:
+			ud2`, always(nulls, "outcome != test.equal")},
+	{"any comparison is a null test", `machine x86
+		def maybe = S(0) | ref(heap, int)
+		f: { rax[maybe] }
+			cmp rax, 1
+			je .out
+			mov rax, [rax]
+		.out:
+			ud2`, never(nulls, "zero.term != null")},
 	{"paths meet whatever their memory", `machine x86
 		f: forall p:N. { rax[int] * rdi[S(p)] * p[S(p)] }
 			test rax, rax
@@ -130,7 +165,7 @@ var mutants = []mutant{
 			jae .out
 			mov rax, [rdi+8*rdx]
 		.out:
-			ud2`, patch{skim, "if *v == vague {", "if *v == vague || ON && t.values[*v].vague {"}},
+			ud2`, patch{"proofs/typing/values.go", "if *v == old {", "if *v == old || ON && t.values[*v].vague {"}},
 	{"a cell of integers keeps its type under any store", `machine x86
 		f: forall p:N. { rdi[S(p)] * p[int] * rsp[S(p)] * more<(p) }
 			mov [rdi], rbx
