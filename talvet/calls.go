@@ -3,9 +3,7 @@ package talvet
 import (
 	"fmt"
 	"go/types"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
@@ -60,12 +58,9 @@ func (t *translation) inline(f *listing.Function, depth int64) {
 	t.place(back)
 }
 
-// pushOrPop matches what the assembler counts in the depth of the stack, even if it never runs.
-var pushOrPop = regexp.MustCompile(`^(PUSH|POP)F?[WLQ]$`)
-
 func (t *translation) call(depth int64) {
 	f, d := t.callee()
-	if slices.ContainsFunc(t.function.Code, func(in listing.Instruction) bool { return pushOrPop.MatchString(in.Mnemonic) }) {
+	if hasPushes(t.function) {
 		t.unsupported(", in a function that pushes")
 	}
 	if t.assertSP(depth); f != nil {
@@ -82,13 +77,10 @@ func (t *translation) call(depth int64) {
 	if slices.ContainsFunc(t.cells, func(c cell) bool { return c.constant }) {
 		t.unsupported(", a call that may change the pointers and lengths behind an argument")
 	}
-	if depth > 0 || slices.ContainsFunc(t.function.Code, setsSP) {
+	if depth > 0 || t.function.SetsSP {
 		t.unsupported(", a call from a helper or a function that sets SP, which the collector cannot follow")
 	}
 	t.assertArgumentsMapped()
-	if t.function.OwnMaps {
-		t.unsupported(", a call during which the collector reads the function's own map of pointers")
-	}
 	if t.function.Frame > 0 && !t.function.NoLocalPointers {
 		t.assert(formulae.False, duty{diag.BadResult, "the collector has no map of the frame during this call; add NO_LOCAL_POINTERS", machine.NoRegister})
 	}
@@ -125,20 +117,11 @@ func (t *translation) call(depth int64) {
 	t.emit(t.extension.Call(size, stale), site{})
 }
 
-// setsSP reports whether the runtime refuses to unwind a function that has an instruction.
-func setsSP(in listing.Instruction) bool {
-	return len(in.Operands) > 0 && in.Operands[len(in.Operands)-1].Text == "SP" && in.Mnemonic != "PUSHQ" && !strings.HasPrefix(in.Mnemonic, "CMP")
-}
-
 // assertArgumentsMapped is for where the stack may move. The runtime then
 // updates the pointer arguments only if TEXT says that there are arguments.
 func (t *translation) assertArgumentsMapped() {
 	params, _ := layOut(t.signature.Params(), "", 0)
-	switch {
-	case !slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }):
-	case t.function.OwnMaps:
-		t.unsupported(", at which the collector reads the function's own map of pointers")
-	case t.function.Args < word:
+	if t.function.Args < word && slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }) {
 		t.assert(formulae.False, duty{diag.BadResult, "the stack may move here, and the pointer arguments would not follow; give TEXT the size of the arguments", machine.NoRegister})
 	}
 }
@@ -189,6 +172,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 	f, d := t.callee()
 	switch framed := t.function.Frame > 0 || t.function.SavesBP; {
 	case f != nil && f.Frame == 0 && !f.SavesBP && (!framed || depth > 0):
+		t.assertSP(depth)
 		t.body(f, depth, ret)
 	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && sameFrame(d.signature, t.signature):
 		t.restore()

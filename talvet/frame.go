@@ -96,6 +96,10 @@ func (c *contract) addStack(from, to int64, cells map[int64]*formulae.Formula) {
 // pushes gives what an instruction adds to the depth of the stack.
 var pushes = map[string]int64{"PUSHQ": word, "POPQ": -word}
 
+func hasPushes(f *listing.Function) bool {
+	return slices.ContainsFunc(f.Code, func(in listing.Instruction) bool { return pushes[in.Mnemonic] != 0 })
+}
+
 // guardRoom is a safe part of the 800 bytes that are left after a check for stack overflow.
 const guardRoom = 512
 

@@ -17,6 +17,7 @@ var (
 	sized       = regexp.MustCompile(`^(MOV|ADD|SUB|ADC|SBB|INC|DEC|NEG|I?MUL|IMUL3|I?DIV|AND|OR|XOR|NOT|S[HA][LR]|RO[LR]|CMP|TEST|LEA|XCHG)([BWLQ])$|^(PUSH|POP)Q$`)
 	extending   = regexp.MustCompile(`^MOV([BWL])([WLQ])([SZ])X$`)
 	conditional = regexp.MustCompile(`^(?:CMOV([WLQ])|SET)(..)$`)
+	atomic      = regexp.MustCompile(`^(AD[CD]|AND|BT[CRS]|CMPXCHG(8|16)?|DEC|INC|NEG|NOT|X?OR|SBB|SUB|XADD|XCHG)[BWLQ]$`)
 	shifting    = regexp.MustCompile(`^(S[HA][LR]|RO[LR])$`)
 
 	vectorRegister = regexp.MustCompile(`^[XYZK]\d+$`)
@@ -62,9 +63,16 @@ func (t *translation) instruction() {
 		}
 	}
 	t.emit(in, site{Access: access})
-	if t.mayPanic() && (pushes[t.current.Mnemonic] == 0 || setsSP(*t.current)) && t.usage(&in).written>>x86.RSP&1 != 0 {
-		t.assertSPOnStack()
+	if t.usage(&in).written>>x86.RSP&1 != 0 && (pushes[t.current.Mnemonic] == 0 || t.current.String() == "POPQ SP") {
+		t.assertUnwinding()
 	}
+}
+
+// lockable reports whether LOCK may come before an instruction. Before another, it traps.
+func lockable(in listing.Instruction) bool {
+	inMemory := func(o listing.Operand) bool { return o.Kind == listing.Memory }
+	return in.Prefix == "" && atomic.MatchString(in.Mnemonic) && slices.ContainsFunc(in.Operands, inMemory) &&
+		(inMemory(in.Operands[len(in.Operands)-1]) || strings.HasPrefix(in.Mnemonic, "XCHG"))
 }
 
 // inIntelSyntax returns an instruction of the checker's own subset, with [rax]
@@ -135,7 +143,7 @@ func (t *translation) fromTable() (machine.Instruction, x86.Access) {
 	args := make([]x86.Argument, len(t.current.Operands))
 	for i, o := range t.current.Operands {
 		switch r, ok := general(o.Text); {
-		case ok:
+		case ok && o.Text != "SPB": // for which the assembler may leave an operand out
 			args[i] = x86.Argument{Class: x86.General, Register: r}
 		case o.Kind == listing.Constant:
 			args[i] = x86.Argument{Class: x86.Constant, Value: o.Value}
@@ -165,6 +173,9 @@ func (t *translation) setAddress(in *machine.Instruction, o listing.Operand) {
 			t.unsupported("")
 		}
 		return r
+	}
+	if o.Index == "SP" || o.Index != "" && o.Base == "SB" {
+		t.unsupported(", which cannot be encoded as written")
 	}
 	if in.Index, in.Scale, in.Displacement = part(o.Index), uint8(o.Scale), int32(o.Value); o.Base == "SB" {
 		in.Base = t.static(o.Symbol)

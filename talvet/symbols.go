@@ -139,18 +139,14 @@ func isConstrained(file string) bool {
 	return err != nil || strings.Contains(string(text), "go:build") || strings.Contains(string(text), "+build")
 }
 
-// link files functions by symbol. The listing does not tell a call of f<> from one of f,
-// so a private function is known only if no public one can have its name. For a public
-// one that is DUPOK, the linker may take any package's.
+// link files functions by symbol. For a public one that is DUPOK, the linker may take any package's.
 func (p *assembled) link(functions []*listing.Function) {
 	definitions := map[listing.Symbol]int{}
 	for _, f := range functions {
 		definitions[f.Symbol]++
 	}
 	for _, f := range functions {
-		public := listing.Symbol{Name: f.Name}
-		shadows := f.File != "" && (definitions[public] > 0 || p.declarations[public] != nil || p.isForeign(f.Symbol))
-		if definitions[f.Symbol] == 1 && !shadows && (f.File != "" || !f.DupOK) {
+		if definitions[f.Symbol] == 1 && (f.File != "" || !f.DupOK) {
 			p.functions[f.Symbol] = f
 		}
 	}

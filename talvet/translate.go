@@ -33,6 +33,7 @@ type translation struct {
 	sites     []site           // by Pos
 	current   *listing.Instruction
 	downwards bool                     // whether it comes after STD, and before CLD
+	counted   int64                    // bytes from SP up to the frame, by the assembler's count of the pushes before current
 	callsOut  bool                     // whether a call is not checked in line
 	skewed    map[formulae.Pos]*object // whose alignment an instruction has failed on
 	inlined   []*listing.Function      // being translated, the outermost first
@@ -162,10 +163,13 @@ func (t *translation) assert(f *formulae.Formula, d duty) {
 	t.emit(machine.Instruction{Opcode: machine.OpHint, Immediate: int64(len(t.Hints) - 1)}, site{duty: &d})
 }
 
-// assertSP asserts that SP is depth bytes below the frame.
+// spAt says that SP is depth bytes below the frame.
+func (t *translation) spAt(depth int64) *formulae.Formula {
+	return formulae.Star(formulae.In(register(x86.RSP), formulae.Single(t.stack.base.Term().Plus(-depth))), formulae.Top)
+}
+
 func (t *translation) assertSP(depth int64) {
-	t.assert(formulae.Star(formulae.In(register(x86.RSP), formulae.Single(t.stack.base.Term().Plus(-depth))), formulae.Top),
-		duty{diag.NotRestored, "SP is not restored", x86.RSP})
+	t.assert(t.spAt(depth), duty{diag.NotRestored, "SP is not restored", x86.RSP})
 }
 
 // mayPanic reports whether an access may be through nil.
@@ -176,8 +180,17 @@ func (t *translation) mayPanic() bool {
 // aligningRoom is how far SP may sink to reach a boundary. The linker leaves no stack for more.
 const aligningRoom = 64
 
-// assertSPOnStack asserts that SP is in the frame or just below. Go starts a panic by writing under it.
-func (t *translation) assertSPOnStack() {
+// assertUnwinding asserts what the runtime takes for granted when a signal stops the function.
+// It looks for the caller by the assembler's count, unless the function is marked as setting SP.
+// Even then it starts a panic by writing under SP, which must be in the frame or just below.
+func (t *translation) assertUnwinding() {
+	if !t.inlined[len(t.inlined)-1].SetsSP {
+		t.assert(t.spAt(t.counted), duty{diag.NotRestored, "SP may not be where the assembler's count of pushes has it, and the runtime unwinds by that count", machine.NoRegister})
+		return
+	}
+	if !t.mayPanic() {
+		return
+	}
 	k := formulae.NewVar("k", formulae.KindInteger)
 	t.assert(formulae.Exists([]*formulae.Var{k}, formulae.Star(
 		formulae.In(register(x86.RSP), formulae.Single(t.stack.base.Term().Add(k.Term()))),
@@ -220,8 +233,8 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 	if slices.Contains(t.inlined, f) {
 		t.unsupported(", which is recursive")
 	}
-	if f.TopFrame {
-		refuse(f.Position, "TOPFRAME, which hides the callers from the collector")
+	if f.Unread != "" {
+		refuse(f.Position, "a function with %s, by which the runtime may misread its stack", f.Unread)
 	}
 	t.inlined = append(t.inlined, f)
 	reached, targets := reach(f)
@@ -229,16 +242,21 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 	for _, pc := range targets {
 		labels[pc] = t.newLabel()
 	}
+	pushing, counted := hasPushes(f), depth
 	for i := range f.Code {
+		in := &f.Code[i]
+		t.counted, counted = counted, counted+pushes[in.Mnemonic]
 		if !reached[i] {
 			continue
 		}
-		in := &f.Code[i]
 		t.current = in
 		label, labelled := labels[in.PC]
 		if labelled && t.labels[label] < 0 {
-			t.place(label)
+			if t.place(label); pushing {
+				t.assertUnwinding()
+			}
 		}
+		t.counted = counted
 		pc, jumps := target(in)
 		if t.downwards && (labelled || jumps || in.Leaves || stops(in) || in.Mnemonic == "CALL") {
 			t.unsupported(", which is not in a straight line between STD and CLD")
@@ -248,6 +266,8 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 			if t.downwards = in.Mnemonic == "STD"; t.downwards && t.mayPanic() {
 				t.unsupported(", after which a nil pointer would panic with the direction flag set")
 			}
+		case in.Mnemonic == "LOCK" && (i+1 == len(f.Code) || !lockable(f.Code[i+1])):
+			t.assert(formulae.False, duty{diag.MayTrap, "LOCK traps, since the next instruction cannot take it", machine.NoRegister})
 		case jumps:
 			t.branch(labels[pc])
 		case in.Prefix != "":

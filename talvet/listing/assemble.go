@@ -34,6 +34,9 @@ func (t Toolchain) Assemble(ctx context.Context, path string, declarations *type
 		}
 		args := []string{"-S", "-p", path, "-o", filepath.Join(work, "o"), "-I", work, "-I", filepath.Join(t.GOROOT, "pkg", "include"),
 			"-D", "GOOS_" + t.GOOS, "-D", "GOARCH_" + t.GOARCH}
+		if t.GOARCH == "amd64" {
+			args = append(args, "-v") // for the trace
+		}
 		args = append(append(args, t.macros...), "-D", "GOAMD64_"+t.GOAMD64, file) // in the go command's order
 		cmd := exec.CommandContext(ctx, filepath.Join(t.GOTOOLDIR, "asm"), args...)
 		var text, complaints bytes.Buffer
@@ -41,7 +44,7 @@ func (t Toolchain) Assemble(ctx context.Context, path string, declarations *type
 		cmd.Env = append(cmd.Environ(), "GOOS="+t.GOOS, "GOARCH="+t.GOARCH, "GOROOT=") // or it would shorten paths
 		if err := cmd.Run(); err != nil {
 			for line := range strings.Lines(text.String()) { // some errors are in the listing
-				if line[0] != '\t' && !symbolLine.MatchString(line) {
+				if line[0] != '\t' && !symbolLine.MatchString(line) && !newTrace().read(file, strings.TrimSpace(line)) {
 					complaints.WriteString(line)
 				}
 			}

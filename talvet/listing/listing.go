@@ -50,11 +50,13 @@ type Function struct {
 	SavesBP         bool
 	ABIInternal     bool
 	NoSplit         bool // whether the linker, and no check in the prologue, finds room on the stack
-	DupOK, TopFrame bool
-	// NoLocalPointers tells the collector that the frame holds none, and OwnMaps something else.
-	NoLocalPointers, OwnMaps bool
-	Code                     []Instruction
-	bytes                    []byte
+	DupOK           bool
+	NoLocalPointers bool // whether it tells the collector that the frame holds none
+	SetsSP          bool // whether the assembler tells the runtime not to unwind it
+	// Unread is something else that it tells the runtime or the linker, or "".
+	Unread string
+	Code   []Instruction
+	bytes  []byte
 }
 
 // An Instruction is in Go's spelling and order of operands.
@@ -80,7 +82,8 @@ var (
 	// After #line, the real position follows in brackets.
 	codeLine     = regexp.MustCompile(`^\t0x\w+ (\d+) \((?:.*:\d+\[(.*):(\d+)\]|(.*):(\d+))\)\t([^\t]+)\t?(.*)$`)
 	bytesLine    = regexp.MustCompile(`^\t0x\w+((?: [0-9a-f]{2})+)(?:  .*)?$`)
-	relocation   = regexp.MustCompile(`^\trel (\d+)\+\d+ t=(\S+) (.*)\+(-?\d+)$`)
+	relocation   = regexp.MustCompile(`^\trel \d+\+\d+ t=(\S+) (.*)\+-?\d+$`)
+	flagName     = regexp.MustCompile(`[A-Za-z]+`)
 	argumentSize = regexp.MustCompile(`\d-(\d+)$`)
 	plainData    = regexp.MustCompile(`^S(RODATA|(NOPTR)?(DATA|BSS))`)
 )
@@ -89,7 +92,7 @@ var (
 func (o *Object) read(file, text string) error {
 	var symbol Symbol
 	var function *Function
-	first := len(o.Functions)
+	first, trace := len(o.Functions), newTrace()
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
 		if m := codeLine.FindStringSubmatch(line); m != nil && function != nil {
@@ -102,7 +105,7 @@ func (o *Object) read(file, text string) error {
 		} else if m := symbolLine.FindStringSubmatch(line); m != nil {
 			symbol = newSymbol(m[1], strings.Contains(m[3], "static"), file)
 			if function = nil; strings.HasPrefix(m[2], "STEXT") {
-				function = &Function{Symbol: symbol, Frame: number(m[5]), NoSplit: strings.Contains(m[3], "nosplit")}
+				function = &Function{Symbol: symbol, Frame: max(number(m[5]), 0), NoSplit: strings.Contains(m[3], "nosplit")}
 				o.Functions = append(o.Functions, function)
 			} else if plainData.MatchString(m[2]) {
 				o.Define(symbol, Data{number(m[4]), strings.HasPrefix(m[2], "SRODATA")})
@@ -114,23 +117,18 @@ func (o *Object) read(file, text string) error {
 				function.bytes = append(function.bytes, bytes...)
 			}
 		} else if m := relocation.FindStringSubmatch(line); m != nil {
-			if m[2] == "R_CALL" && function != nil {
-				function.offsetCall(number(m[1])-1, number(m[4]))
+			if m[1] == "R_CALL" && function != nil {
 				continue
 			}
-			if o.Addressed[newSymbol(m[3], false, "").Name] = true; o.Data[symbol] != nil {
+			if o.Addressed[newSymbol(m[2], false, "").Name] = true; o.Data[symbol] != nil {
 				o.Data[symbol].ReadOnly = true
 			}
-		} else {
+		} else if !trace.read(file, line) {
 			return fmt.Errorf("%s: cannot read this line of the assembler's listing: %q", file, line)
 		}
 	}
-	private := map[string]bool{}
 	for _, f := range o.Functions[first:] {
-		private[f.Name] = private[f.Name] || f.File != ""
-	}
-	for _, f := range o.Functions[first:] {
-		f.resolveTargets(private, file)
+		trace.complete(f)
 		f.unwrap()
 		f.Code = joinPrefixes(decodeRaw(f.Code))
 	}
@@ -154,28 +152,6 @@ func (in *Instruction) Callee() (Symbol, bool) {
 	return o.Symbol, o.Base == "SB" && o.Value == 0 && o.Index == ""
 }
 
-// offsetCall puts back the offset of CALL f+8(SB), which only its relocation shows.
-func (f *Function) offsetCall(pc, offset int64) {
-	for i := 0; offset != 0 && i < len(f.Code); i++ {
-		if in := f.Code[i]; in.PC == pc && in.Mnemonic == "CALL" && len(in.Operands) == 1 {
-			in.Operands[0].Value = offset
-		}
-	}
-}
-
-// resolveTargets settles what the listing leaves open. It shows a call of a file's
-// own function without <>, and a jump through an absolute address as one to that PC.
-func (f *Function) resolveTargets(private map[string]bool, file string) {
-	const indirect = 0xFF
-	for _, in := range f.Code {
-		if symbol, ok := in.Callee(); ok && private[symbol.Name] {
-			in.Operands[0].Symbol.File = file
-		} else if in.Mnemonic == "JMP" && len(in.Operands) == 1 && in.PC < int64(len(f.bytes)) && f.bytes[in.PC] == indirect {
-			in.Operands[0] = Operand{Text: in.Operands[0].Text}
-		}
-	}
-}
-
 func newSymbol(name string, private bool, file string) Symbol {
 	if plain, err := url.PathUnescape(name); err == nil {
 		name = plain
@@ -186,18 +162,30 @@ func newSymbol(name string, private bool, file string) Symbol {
 	return Symbol{Name: name}
 }
 
-// number reads digits that a pattern has matched.
+// number reads digits that a pattern has matched. Those in hexadecimal wrap.
 func number(digits string) int64 {
-	n, _ := strconv.ParseInt(digits, 0, 64)
+	n, err := strconv.ParseInt(digits, 0, 64)
+	if err != nil {
+		unsigned, _ := strconv.ParseUint(digits, 0, 64)
+		return int64(unsigned)
+	}
 	return n
 }
+
+// knownFlags are those of TEXT that are allowed for, or bear only on tracebacks.
+var knownFlags = []string{"ABIInternal", "DUPOK", "NOFRAME", "NOSPLIT", "STATIC", "WRAPPER"}
 
 func (f *Function) add(in Instruction, operands, file string) {
 	switch in.Mnemonic {
 	case "TEXT":
 		_, flags, _ := strings.Cut(operands, "(SB)")
 		f.Position, f.ABIInternal = in.Position, strings.Contains(flags, "ABIInternal")
-		f.DupOK, f.TopFrame = strings.Contains(flags, "DUPOK"), strings.Contains(flags, "TOPFRAME")
+		f.DupOK = strings.Contains(flags, "DUPOK")
+		for _, flag := range flagName.FindAllString(flags, -1) {
+			if !slices.Contains(knownFlags, flag) {
+				f.Unread = flag
+			}
+		}
 		if m := argumentSize.FindStringSubmatch(flags); m != nil {
 			f.Args = number(m[1])
 		}
@@ -205,15 +193,20 @@ func (f *Function) add(in Instruction, operands, file string) {
 		if f.SavesBP {
 			f.Frame -= 8
 		}
-	case "FUNCDATA": // 0 is the map of the arguments and 1 of the frame; 5 only formats tracebacks
-		switch number, symbol, _ := strings.Cut(operands, ", "); {
-		case number == "$1" && strings.HasPrefix(symbol, "gclocals·"): // a name that only the assembler can spell
-			f.NoLocalPointers = true
-		case number != "$5" && (number != "$0" || newSymbol(symbol, false, "").Name != f.Name+".args_stackmap(SB)"):
-			f.OwnMaps = true
+		if f.Frame%8 != 0 { // which the assembler lets pass if it is negative
+			f.Unread = "a frame that is no whole number of words"
 		}
-	case "PCDATA": // 0 only marks where preemption is safe, and 1 chooses among maps
-		f.OwnMaps = f.OwnMaps || !strings.HasPrefix(operands, "$0,") && operands != "$1, $-1"
+	case "FUNCDATA": // the maps of the arguments, of their layout and of the frame; only the assembler can spell gclocals·
+		switch plain := newSymbol(operands, false, "").Name; {
+		case strings.HasPrefix(operands, "$1, gclocals·"):
+			f.NoLocalPointers = true
+		case plain != "$0, "+f.Name+".args_stackmap(SB)" && plain != "$5, "+f.Name+".arginfo0(SB)":
+			f.Unread = "FUNCDATA " + operands
+		}
+	case "PCDATA": // 0 marks where preemption is safe, which it never is in assembly
+		if !strings.HasPrefix(operands, "$0,") && operands != "$1, $-1" {
+			f.Unread = "PCDATA " + operands
+		}
 	case "NOP": // which takes no space
 	default:
 		for text := range strings.SplitSeq(operands, ", ") {

@@ -7,7 +7,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-const sample = `p.f STEXT nosplit size=22 args=0x8 locals=0x10 funcid=0x0 align=0x0
+const sample = `obj: 00001 (/a.s:1)	TEXT	p.f(SB), NOSPLIT, $8-8
+p.f STEXT nosplit size=22 args=0x8 locals=0x10 funcid=0x0 align=0x0
 	0x0000 00000 (/a.s:1)	TEXT	p.f(SB), NOSPLIT, $16-8
 	0x0000 00000 (/a.s:1)	PUSHQ	BP
 	0x0001 00001 (/a.s:1)	MOVQ	SP, BP

@@ -64,6 +64,22 @@ var goSpellings = map[x86asm.Op]string{
 
 const longest = 15 // bytes of an instruction
 
+// knownStart reports whether an instruction starts with VEX, or with 0F after at most
+// one prefix of SSE and one REX. Only a NOP may repeat its prefix.
+func knownStart(bytes []byte) bool {
+	rest := string(bytes[:min(len(bytes), longest)])
+	if rest[0]&^1 == 0xC4 || strings.HasPrefix(strings.TrimLeft(rest, "\x66"), "\x0F\x1F") {
+		return true
+	}
+	if rest[0] == 0x66 || rest[0] == 0xF2 || rest[0] == 0xF3 {
+		rest = rest[1:]
+	}
+	if rest != "" && rest[0]&0xF0 == 0x40 {
+		rest = rest[1:]
+	}
+	return strings.HasPrefix(rest, "\x0F")
+}
+
 // decode reads a NOP, or an instruction with an X or Y register and no prefix but
 // those of SSE or VEX. The size is 0 for any other: x86asm misreads some of them.
 func decode(bytes []byte) (in Instruction, size int) {
@@ -72,8 +88,7 @@ func decode(bytes []byte) (in Instruction, size int) {
 			return in, size
 		}
 	}
-	escape := slices.IndexFunc(bytes, func(b byte) bool { return b != 0x66 && b != 0xF2 && b != 0xF3 && b&0xF0 != 0x40 })
-	if vex := bytes[0]&^1 == 0xC4; !vex && (escape < 0 || bytes[escape] != 0x0F) {
+	if !knownStart(bytes) {
 		return in, 0
 	}
 	decoded, err := x86asm.Decode(append(slices.Clone(bytes[:min(len(bytes), longest)]), make([]byte, longest)...), 64)

@@ -40,9 +40,7 @@ func OpaqueSlot(p unsafe.Pointer)
 //tal:requires p != nil
 func EndSlice(p *[8]byte) []byte
 
-func put(b *[8]byte)
-
-// Shadowed calls one of two functions that the listing spells alike.
+// Shadowed jumps to another package's function, which the listing spells as it does a helper.
 func Shadowed()
 
 // Generated has code after #line.

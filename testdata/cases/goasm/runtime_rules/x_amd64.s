@@ -72,18 +72,11 @@ TEXT ·OpaqueSlot(SB), $8-8
 	CALL ·grow(SB) // FAULT E809
 	RET
 
-TEXT ·put<>(SB), NOSPLIT, $0
+TEXT anyName<>(SB), NOSPLIT, $0 // FAULT E809
 	RET
 
-TEXT ·put(SB), NOSPLIT, $0-8
-	MOVQ b+0(FP), AX
-	MOVQ $0, (AX)
-	RET
-
-TEXT ·Shadowed(SB), NOSPLIT, $8-0
-	MOVQ $0x123456, (SP)
-	CALL ·put(SB) // FAULT E809
-	RET
+TEXT ·Shadowed(SB), NOSPLIT, $0
+	JMP anyName(SB) // FAULT E809
 
 TEXT ·Generated(SB), NOSPLIT, $0
 #include "generated.h"
@@ -190,10 +183,10 @@ DATA onePointer<>(SB)/8, $0x100000001
 DATA onePointer<>+8(SB)/1, $1
 GLOBL onePointer<>(SB), RODATA, $9
 
-TEXT ·OwnMap(SB), 0, $8-0
+TEXT ·OwnMap(SB), 0, $8-0 // FAULT E809
 	FUNCDATA $FUNCDATA_LocalsPointerMaps, onePointer<>(SB)
 	MOVQ $1, (SP)
-	CALL ·grow(SB) // FAULT E809
+	CALL ·grow(SB)
 	RET
 
 TEXT ·Truncated(SB), NOSPLIT, $0
@@ -296,9 +289,9 @@ call:
 done:
 	RET
 
-TEXT ·OwnObjects(SB), 0, $0
+TEXT ·OwnObjects(SB), 0, $0 // FAULT E809
 	FUNCDATA $FUNCDATA_StackObjects, onePointer<>(SB)
-	CALL ·grow(SB) // FAULT E809
+	CALL ·grow(SB)
 	RET
 
 TEXT hook<>(SB), NOSPLIT, $0 // FAULT E809
