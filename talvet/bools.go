@@ -3,7 +3,6 @@ package talvet
 import (
 	"fmt"
 	"go/types"
-	"slices"
 
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
@@ -15,21 +14,59 @@ import (
 // Go's compiler takes a bool to be 0 or 1, and drops the bounds check of an
 // index that is made from one. So Go must never be handed any other byte.
 
-// hasBools reports whether a value holds a bool, not counting what it points at.
-func hasBools(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return t.Info()&types.IsBoolean != 0
-	case *types.Array:
-		return t.Len() > 0 && hasBools(t.Elem())
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return hasBools(f.Type()) })
-	}
-	return false
+// A boolRun is bytes of an object among which there are bools.
+type boolRun struct {
+	from, to formulae.Term
+	only     bool // whether there is nothing else
 }
 
-// takesAnyBytes reports whether all bytes make a value of a type.
-func takesAnyBytes(t types.Type) bool { return !hasPointers(t) && !hasBools(t) }
+// addBools notes the bools among some bytes, which hold values of a type.
+func (o *object) addBools(t types.Type, offset int64, size formulae.Term) {
+	if hasBools(t) {
+		o.bools = append(o.bools, boolRun{formulae.Number(offset), size.Plus(offset), onlyBools(t)})
+	}
+}
+
+// boolsAt returns the bools of the object that an address lies along, and its offset there.
+func (g goTypist) boolsAt(address machine.Value) ([]boolRun, formulae.Term) {
+	if !g.hasBools {
+		return nil, formulae.Term{}
+	}
+	place := g.placeOf(address)
+	if o := g.objectAt(place.Head()); o != nil {
+		return o.bools, place.Displacement()
+	}
+	return []boolRun{{to: formulae.Number(word)}}, formulae.Term{} // any byte may be one
+}
+
+// Load knows that a bool is 0 or 1.
+func (g goTypist) Load(address machine.Value, width machine.Width) machine.Value {
+	v := g.Typist.Load(address, width)
+	runs, at := g.boolsAt(address)
+	for _, r := range runs {
+		if width == 1 && r.only && g.AtMost(r.from, at) && g.AtMost(at.Plus(1), r.to) {
+			return g.Compute(machine.And, machine.Word, g.Bits(v), g.Integer(1))
+		}
+	}
+	return v
+}
+
+// Store is stuck, as a division that overflows is, unless each byte that may be a bool gets 0 or 1.
+func (g goTypist) Store(address machine.Value, width machine.Width, v machine.Value) {
+	g.Typist.Store(address, width, v)
+	runs, at := g.boolsAt(address)
+	for _, r := range runs {
+		misses := func(from, to int64) bool { return g.AtMost(at.Plus(to), r.from) || g.AtMost(r.to, at.Plus(from)) }
+		if misses(0, int64(width)) {
+			continue
+		}
+		for i := range int64(width) {
+			if !misses(i, i+1) {
+				g.Divide(machine.Word, false, g.Extract(v, uint8(i), 1, false), g.Integer(0), g.Integer(2))
+			}
+		}
+	}
+}
 
 // assertBools asserts that the bools among some arguments or results are 0 or 1. It overwrites AX.
 func (t *translation) assertBools(role string, leaves []leaf) {

@@ -85,8 +85,8 @@ func (t *translation) call(depth int64) {
 		t.assert(formulae.False, duty{diag.BadResult, "the collector has no map of the frame during this call; add NO_LOCAL_POINTERS", machine.NoRegister})
 	}
 	params, size := layOut(d.signature.Params(), "arg", 0)
-	if slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) }) {
-		t.unsupported(", a call that passes pointers")
+	if slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) || t.isSealed(l) }) {
+		t.unsupported(", a call that passes pointers, or another package's private fields")
 	}
 	_, size = layOut(d.signature.Results(), "", size)
 	// The runtime moves only the pointers that a declaration tells it of.
@@ -152,17 +152,18 @@ func (t *translation) memmove() {
 }
 
 // sameShape reports whether values of two types are laid out alike, as is all that they point to.
-func sameShape(a, b types.Type) bool {
+func (c *contract) sameShape(a, b types.Type) bool {
 	p, isPointer := a.Underlying().(*types.Pointer)
 	if q, both := b.Underlying().(*types.Pointer); isPointer && both {
 		a, b = p.Elem(), q.Elem()
 	}
-	return types.Identical(a.Underlying(), b.Underlying()) || takesAnyBytes(a) && takesAnyBytes(b) && sizes.Sizeof(a) == sizes.Sizeof(b) && sizes.Alignof(a) == sizes.Alignof(b)
+	return types.Identical(a.Underlying(), b.Underlying()) ||
+		takesAnyBytes(c.home, a) && takesAnyBytes(c.home, b) && sizes.Sizeof(a) == sizes.Sizeof(b) && sizes.Alignof(a) == sizes.Alignof(b)
 }
 
-func sameFrame(a, b *types.Signature) bool {
+func (c *contract) sameFrame(a, b *types.Signature) bool {
 	same := func(a, b *types.Tuple) bool {
-		return slices.EqualFunc(slices.Collect(a.Variables()), slices.Collect(b.Variables()), func(x, y *types.Var) bool { return sameShape(x.Type(), y.Type()) })
+		return slices.EqualFunc(slices.Collect(a.Variables()), slices.Collect(b.Variables()), func(x, y *types.Var) bool { return c.sameShape(x.Type(), y.Type()) })
 	}
 	return same(a.Params(), b.Params()) && same(a.Results(), b.Results())
 }
@@ -174,7 +175,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 	case f != nil && f.Frame == 0 && !f.SavesBP && (!framed || depth > 0):
 		t.assertSP(depth)
 		t.body(f, depth, ret)
-	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && sameFrame(d.signature, t.signature):
+	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && t.sameFrame(d.signature, t.signature):
 		t.restore()
 		unchanged := []*formulae.Formula{formulae.Top}
 		params, _ := layOut(t.signature.Params(), "arg", argumentsStart(t.function))
@@ -185,7 +186,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 					unchanged = append(unchanged, formulae.In(cell.at, cell.typ))
 				}
 			}
-			if hasPointers(l.typ) && (len(unchanged) == before || t.noEscape) { // Go may keep it
+			if t.isSealed(l) || hasPointers(l.typ) && (len(unchanged) == before || t.noEscape) { // Go may keep it
 				t.unsupported(", which passes on " + l.name)
 			}
 		}

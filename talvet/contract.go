@@ -1,7 +1,6 @@
 package talvet
 
 import (
-	"cmp"
 	"fmt"
 	"go/types"
 	"math"
@@ -25,7 +24,7 @@ var sizes = types.SizesFor("gc", "amd64")
 
 // A contract is what a Go declaration gives a function.
 type contract struct {
-	home     *types.Package // of the function, if it has parameters
+	home     *types.Package // of the function
 	vars     []*formulae.Var
 	stack    *object // from SP after the prologue
 	objects  []*object
@@ -50,7 +49,7 @@ type object struct {
 	length, capacity *integer      // in elements, or nil
 	element, align   int64
 	writable, plain  bool // plain memory has no pointers
-	bools            bool // whether it has some
+	bools            []boolRun
 }
 
 type objectKind uint8
@@ -100,55 +99,30 @@ type leaf struct {
 	offset int64
 	// capacious says that an argument's capacity matters, if it is a slice.
 	capacious bool
-	// keeper is the package whose private unsafe.Pointer lies beside the leaf, or nil.
-	keeper *types.Package
+	path      []*types.Var // of fields that lead to it
 }
 
 // leaves takes a value apart. Arrays stay whole, unless they are short and hold pointers.
-func leaves(name string, t types.Type, offset int64) (all []leaf) {
+func leaves(name string, t types.Type, offset int64, path ...*types.Var) (all []leaf) {
 	switch t := t.Underlying().(type) {
 	case *types.Struct:
 		fields := slices.Collect(t.Fields())
 		for i, at := range sizes.Offsetsof(fields) {
-			all = append(all, leaves(name+"."+fields[i].Name(), fields[i].Type(), offset+at)...)
-		}
-		if i := slices.IndexFunc(fields, isPrivateUnsafePointer); i >= 0 {
-			for j := range all {
-				all[j].keeper = cmp.Or(all[j].keeper, fields[i].Pkg())
-			}
+			all = append(all, leaves(name+"."+fields[i].Name(), fields[i].Type(), offset+at, append(slices.Clip(path), fields[i])...)...)
 		}
 		return all
 	case *types.Array:
 		if t.Len() <= 4 && hasPointers(t) {
 			for i := range t.Len() {
-				all = append(all, leaves(fmt.Sprintf("%s[%d]", name, i), t.Elem(), offset+i*sizes.Sizeof(t.Elem()))...)
+				all = append(all, leaves(fmt.Sprintf("%s[%d]", name, i), t.Elem(), offset+i*sizes.Sizeof(t.Elem()), path...)...)
 			}
 			return all
 		}
 	}
-	return []leaf{{name: name, typ: t.Underlying(), offset: offset}}
+	return []leaf{{name: name, typ: t.Underlying(), offset: offset, path: path}}
 }
 
-func isPrivateUnsafePointer(field *types.Var) bool {
-	return !field.Exported() && field.Type().Underlying() == types.Typ[types.UnsafePointer]
-}
-
-// isSealed reports whether another package's unsafe code may trust a leaf, as reflect does the fields of a Value.
-func (c *contract) isSealed(l leaf) bool { return l.keeper != nil && l.keeper != c.home }
-
-func hasPointers(t types.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *types.Basic:
-		return t.Info()&(types.IsNumeric|types.IsBoolean) == 0
-	case *types.Array:
-		return t.Len() > 0 && hasPointers(t.Elem())
-	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return hasPointers(f.Type()) })
-	}
-	return true
-}
-
-func isString(t types.Type) bool { return t == types.Typ[types.String] }
+func (c *contract) isSealed(l leaf) bool { return hasSealed(c.home, l.typ, l.path...) }
 
 func roundUp(n, k int64) int64 { return (n + k - 1) / k * k }
 
@@ -189,8 +163,8 @@ func (c *contract) newInteger(name string, values logic.Range) *integer {
 
 func (c *contract) newObject(name string, kind objectKind, element types.Type) *object {
 	o := &object{name: name, kind: kind, base: c.declare(name, formulae.KindName),
-		element: sizes.Sizeof(element), align: sizes.Alignof(element), plain: !hasPointers(element), bools: hasBools(element)}
-	o.size, o.writable = formulae.Number(o.element), takesAnyBytes(element) && kind != ofString
+		element: sizes.Sizeof(element), align: sizes.Alignof(element), plain: !hasPointers(element)}
+	o.size, o.writable = formulae.Number(o.element), o.plain && !hasSealed(c.home, element) && kind != ofString
 	if c.objects = append(c.objects, o); o.align > 1 {
 		c.facts = append(c.facts, formulae.Aligned(o.base.Term(), o.align))
 	}
@@ -213,6 +187,7 @@ func (c *contract) newSequence(name string, kind objectKind, element types.Type)
 	o := c.newObject(name, kind, element)
 	o.length = c.measure("len", o)
 	o.size = o.length.Term().Times(o.element)
+	o.addBools(element, 0, o.size)
 	c.runs = append(c.runs, run{o, 0, o.size, o.writable})
 	return o
 }
@@ -275,8 +250,8 @@ func (c *contract) words(l leaf, depth int) []*formulae.Formula {
 }
 
 // fill describes what a pointer points at. Its pointers, and the lengths beside
-// them, can only be read: Go's types keep plain memory from overlapping them. Nor
-// can its bools be written, since what is stored is not followed.
+// them, can only be read: Go's types keep plain memory from overlapping them.
+// So can what is sealed.
 func (c *contract) fill(o *object, t types.Type, depth int) {
 	var from int64
 	plainUpTo := func(end int64) {
@@ -285,7 +260,7 @@ func (c *contract) fill(o *object, t types.Type, depth int) {
 		}
 	}
 	for _, l := range leaves(o.name, t, 0) {
-		if takesAnyBytes(l.typ) && !c.isSealed(l) {
+		if o.addBools(l.typ, l.offset, formulae.Number(sizes.Sizeof(l.typ))); !hasPointers(l.typ) && !c.isSealed(l) {
 			continue
 		}
 		plainUpTo(l.offset)

@@ -35,6 +35,8 @@ func (t *translation) explain(typist *typing.Typist, f *typing.Fault) diag.Diagn
 		return say(diag.NoPointer, "%s may reach %d bytes or more past nil, where a fault is not certain", s.Mnemonic, nullPage)
 	case f.Kind == typing.NoAddress:
 		return say(diag.NoPointer, "%s uses %s, which is not known to point into memory that the function was given", s.Mnemonic, addressText(s))
+	case f.Kind == typing.BadDivision && !strings.Contains(s.Mnemonic, "DIV") && s.Alignment == 0:
+		return say(diag.BadResult, "%s may store neither 0 nor 1 in a bool, and Go may index by a bool without a check", s.Mnemonic)
 	case f.Kind == typing.BadDivision && s.Alignment > 0:
 		if base := t.Blocks[f.At.Block].Code[f.At.Index].Base; base < x86.FirstStatic {
 			if d, ok := typist.Origin(base); ok {
@@ -83,14 +85,12 @@ func (t *translation) explainAccess(typist *typing.Typist, f *typing.Fault, s si
 	switch {
 	case f.Writing && o.kind == ofString:
 		return diag.ReadOnly, fmt.Sprintf("%s of the string %s", access, o.name)
-	case f.Writing && o.bools && o.plain && starts && ends:
-		return diag.Unsupported, fmt.Sprintf("%s of %s, perhaps over a bool, and talvet does not follow whether that stays 0 or 1", access, o.name)
-	case f.Writing && o.kind == ofStatic && o.plain && !o.bools && !o.writable:
+	case f.Writing && o.kind == ofStatic && o.plain && !o.writable:
 		return diag.ReadOnly, fmt.Sprintf("%s of %s, which is read-only", access, o.name)
-	case f.Writing && o.length != nil && !o.plain:
-		return diag.ReadOnly, fmt.Sprintf("%s of %s, whose elements hold pointers and so may only be read", access, o.name)
+	case f.Writing && o.length != nil && !o.writable:
+		return diag.ReadOnly, fmt.Sprintf("%s of %s, whose elements hold pointers or another package's private fields, and so may only be read", access, o.name)
 	case f.Writing && starts && ends:
-		return diag.ReadOnly, fmt.Sprintf("%s of %s, over a pointer, the length beside one, or a bool", access, o.name)
+		return diag.ReadOnly, fmt.Sprintf("%s of %s, over a pointer, the length beside one, or another package's private field", access, o.name)
 	case starts && ends:
 		return diag.NotProved, fmt.Sprintf("%s of %s, which may span its fields", access, o.name)
 	case !starts && (ends || holds(unwrapped, o.size) || t.names(offset)):

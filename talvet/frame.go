@@ -15,11 +15,8 @@ import (
 
 // newContract describes a function's stack and arguments, as they are after the
 // prologue. The saved BP and the return address are not given.
-func newContract(f *listing.Function, d *declaration, a assumptions) *contract {
-	c, signature := &contract{assumptions: a, noEscape: d.noEscape, named: map[string]bool{}}, d.signature
-	if signature.Params().Len() > 0 {
-		c.home = signature.Params().At(0).Pkg()
-	}
+func newContract(home *types.Package, f *listing.Function, d *declaration, a assumptions) *contract {
+	c, signature := &contract{home: home, assumptions: a, noEscape: d.noEscape, named: map[string]bool{}}, d.signature
 	c.stack = &object{name: "SP", kind: ofStack, base: c.declare("SP", formulae.KindName), align: word}
 	c.objects = append(c.objects, c.stack)
 	sp := c.stack.base.Term()
@@ -239,7 +236,7 @@ func (c *contract) returned(r result) *formulae.Formula {
 	default:
 		element = t
 	}
-	if !takesAnyBytes(element) {
+	if !takesAnyBytes(c.home, element) {
 		refuse(listing.Position{}, "the result %s, of type %s", r.name, r.typ)
 	}
 	arm := func(run *run) *formulae.Formula {
@@ -284,7 +281,7 @@ func (c *contract) returned(r result) *formulae.Formula {
 	}
 	arms := []*formulae.Formula{arm(nil)}
 	for i := range c.runs {
-		if run := &c.runs[i]; run.of != c.stack && (!c.noEscape || run.of.kind == ofStatic) && (run.writable || isString(r.typ) && run.of.plain) {
+		if run := &c.runs[i]; run.of != c.stack && (!c.noEscape || run.of.kind == ofStatic) && (run.writable && run.of.bools == nil || isString(r.typ) && run.of.plain) {
 			arms = append(arms, arm(run))
 		}
 	}

@@ -2,12 +2,10 @@ package talvet
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/semantics/machine"
 	"github.com/talcheck/tal/talvet/listing"
 	"github.com/talcheck/tal/x86"
@@ -182,45 +180,4 @@ func (t *translation) setAddress(in *machine.Instruction, o listing.Operand) {
 	} else {
 		in.Base = part(o.Base)
 	}
-}
-
-// static returns the base that stands for a symbol's address.
-func (t *translation) static(symbol listing.Symbol) machine.Register {
-	i := slices.Index(t.symbols, symbol)
-	if i >= 0 {
-		return x86.FirstStatic + machine.Register(i)
-	}
-	if int(x86.FirstStatic)+len(t.symbols) == math.MaxUint8 {
-		t.unsupported(", in a function with so many symbols")
-	}
-	name := strings.TrimPrefix(symbol.Name, t.pkg.Types.Path()+".")
-	o := &object{name: name, kind: ofStatic, base: formulae.NewAtom(name), element: 1, writable: true, plain: true}
-	piece := machine.Piece{Cell: byteCell}
-	data, variable := t.pkg.Data[symbol], t.pkg.variable(symbol)
-	if variable != nil {
-		piece.Count, o.align, o.plain = sizes.Sizeof(variable.Type()), sizes.Alignof(variable.Type()), !hasPointers(variable.Type())
-		o.bools = hasBools(variable.Type())
-	}
-	switch {
-	case data != nil:
-		piece.Count, o.writable = data.Size, !data.ReadOnly
-		for o.align = 32; o.align > max(data.Size, 1); { // as the linker has it
-			o.align /= 2
-		}
-		if variable != nil {
-			o.align = min(o.align, sizes.Alignof(variable.Type()))
-		}
-	case variable == nil:
-		t.unsupported(", since " + name + " is no known data")
-	}
-	// Under another package's declaration, or another name, the data may be read-only or hold pointers.
-	shared := symbol.File == "" && t.pkg.isForeign(symbol) || t.pkg.renamed[symbol]
-	o.size, o.writable = formulae.Number(piece.Count), o.writable && o.plain && !o.bools && !shared
-	if t.objects = append(t.objects, o); o.writable {
-		t.runs = append(t.runs, run{o, 0, o.size, true})
-	}
-	t.symbols = append(t.symbols, symbol)
-	t.statics = append(t.statics, machine.Block{Name: "data", Type: formulae.Code(formulae.False),
-		Data: &machine.Data{Atom: o.base, Constant: !o.writable, Align: o.align, Pieces: []machine.Piece{piece}}})
-	return t.static(symbol)
 }

@@ -57,7 +57,7 @@ const (
 
 func (v Verdict) String() string { return [...]string{"unsupported", "not proved", "proved"}[v] }
 
-// A Report is about one assembly function, or one .tal file.
+// A Report is about one assembly function, one .tal file, or one GLOBL that is unsupported.
 type Report struct {
 	Name         string
 	Position     listing.Position
@@ -111,8 +111,8 @@ func (r *Report) Text(f Finding) string {
 
 const directive = "//tal:requires"
 
-// Check reports on each assembly function and each .tal file of a package, in
-// the order of the source. The error is about the tools or the files.
+// Check reports on each assembly function, each unsupported GLOBL and each .tal file
+// of a package, in the order of the source. The error is about the tools or the files.
 func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error) {
 	typed, unread := checkTyped(ctx, pkg.Dir)
 	if len(pkg.assembly()) == 0 {
@@ -135,7 +135,7 @@ func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error)
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	return append(reports, typed...), unread
+	return slices.Concat(reports, p.checkData(), typed), unread
 }
 
 func (p *assembled) check(ctx context.Context, f *listing.Function) Report {

@@ -70,7 +70,7 @@ const maxSites = 200_000
 
 func translate(pkg *assembled, f *listing.Function, a assumptions) *translation {
 	d := pkg.declarations[f.Symbol]
-	t := &translation{contract: newContract(f, d, a), pkg: pkg, function: f, signature: d.signature, sites: make([]site, 1), skewed: map[formulae.Pos]*object{}}
+	t := &translation{contract: newContract(pkg.Types, f, d, a), pkg: pkg, function: f, signature: d.signature, sites: make([]site, 1), skewed: map[formulae.Pos]*object{}}
 	t.Program = &machine.Program{Set: t.extension.Set(), Main: -1}
 	if len(a.null) > 0 {
 		t.Set.NullPage = nullPage
@@ -102,6 +102,7 @@ func translate(pkg *assembled, f *listing.Function, a assumptions) *translation 
 	}
 	entry := &t.Blocks[t.entry]
 	entry.Name, entry.Type, entry.Proc = "entry", t.formula(), true
+	t.keepGosRules()
 	t.plain = slices.Clone(t.Blocks)
 	t.keepQuotients()
 	t.forgetDeadRegisters()
@@ -223,6 +224,9 @@ func (t *translation) leave() {
 	}
 	_, start := layOut(t.signature.Params(), "", argumentsStart(t.function))
 	results, _ := layOut(t.signature.Results(), "ret", start)
+	if i := slices.IndexFunc(results, t.isSealed); i >= 0 {
+		refuse(listing.Position{}, "the result %s, which is private to another package", results[i].name)
+	}
 	t.assertBools("result", results)
 	t.stop()
 }

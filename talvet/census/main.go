@@ -168,6 +168,9 @@ func list(p *talvet.Package, reports, helped []talvet.Report, elapsed time.Durat
 func (t *tally) add(reports, helped []talvet.Report, elapsed time.Duration) {
 	t.times = append(t.times, elapsed)
 	for i, r := range reports {
+		if r.Instructions == 0 && r.Verdict == talvet.Unsupported { // data
+			continue
+		}
 		t.functions++
 		t.instructions += r.Instructions
 		if r.Verdict != talvet.Unsupported {

@@ -3,8 +3,10 @@
 package listing
 
 import (
+	"cmp"
 	"encoding/hex"
 	"fmt"
+	"math"
 	"net/url"
 	"path/filepath"
 	"regexp"
@@ -19,9 +21,13 @@ type Object struct {
 	Data      map[Symbol]*Data
 	// Addressed has the names of the symbols, public or private, that are used other than by a call or a jump.
 	Addressed map[string]bool
+	// InData has those of them whose address is in data.
+	InData map[string]bool
 }
 
-func newObject() *Object { return &Object{Data: map[Symbol]*Data{}, Addressed: map[string]bool{}} }
+func newObject() *Object {
+	return &Object{Data: map[Symbol]*Data{}, Addressed: map[string]bool{}, InData: map[string]bool{}}
+}
 
 // A Symbol names a function or data.
 type Symbol struct {
@@ -32,7 +38,8 @@ type Symbol struct {
 // Data is what GLOBL and DATA define.
 type Data struct {
 	Size     int64
-	ReadOnly bool // or holds an address, which Go may follow
+	ReadOnly bool   // or holds an address, which Go may follow
+	File     string // that defines it, or "" for the assembler's own constants and maps
 }
 
 // A Position is a line of a source file.
@@ -86,6 +93,8 @@ var (
 	flagName     = regexp.MustCompile(`[A-Za-z]+`)
 	argumentSize = regexp.MustCompile(`\d-(\d+)$`)
 	plainData    = regexp.MustCompile(`^S(RODATA|(NOPTR)?(DATA|BSS))`)
+	// madeUp matches the names that only the assembler can spell.
+	madeUp = regexp.MustCompile(`^(\$|gclocals·|go:)`)
 )
 
 // read adds the listing of a file.
@@ -107,10 +116,8 @@ func (o *Object) read(file, text string) error {
 			if function = nil; strings.HasPrefix(m[2], "STEXT") {
 				function = &Function{Symbol: symbol, Frame: max(number(m[5]), 0), NoSplit: strings.Contains(m[3], "nosplit")}
 				o.Functions = append(o.Functions, function)
-			} else if plainData.MatchString(m[2]) {
-				o.Define(symbol, Data{number(m[4]), strings.HasPrefix(m[2], "SRODATA")})
 			} else {
-				o.Define(symbol, Data{})
+				o.Define(symbol, newData(symbol, m[2], number(m[4]), file))
 			}
 		} else if m := bytesLine.FindStringSubmatch(line); m != nil {
 			if bytes, _ := hex.DecodeString(strings.ReplaceAll(m[1], " ", "")); function != nil {
@@ -120,8 +127,10 @@ func (o *Object) read(file, text string) error {
 			if m[1] == "R_CALL" && function != nil {
 				continue
 			}
-			if o.Addressed[newSymbol(m[2], false, "").Name] = true; o.Data[symbol] != nil {
-				o.Data[symbol].ReadOnly = true
+			name := newSymbol(m[2], false, "").Name
+			if o.Addressed[name] = true; function == nil {
+				o.InData[name] = true
+				o.Define(symbol, Data{Size: math.MaxInt64, ReadOnly: true})
 			}
 		} else if !trace.read(file, line) {
 			return fmt.Errorf("%s: cannot read this line of the assembler's listing: %q", file, line)
@@ -135,10 +144,21 @@ func (o *Object) read(file, text string) error {
 	return nil
 }
 
+// newData gives no bytes to a kind of symbol that is not plain data.
+func newData(symbol Symbol, kind string, size int64, file string) (data Data) {
+	if plainData.MatchString(kind) {
+		data.Size, data.ReadOnly = size, strings.HasPrefix(kind, "SRODATA")
+	}
+	if !madeUp.MatchString(symbol.Name) {
+		data.File = file
+	}
+	return data
+}
+
 // Define adds data. Of two definitions the linker may take either, so only what both allow is kept.
 func (o *Object) Define(symbol Symbol, data Data) {
 	if other := o.Data[symbol]; other != nil {
-		data = Data{min(data.Size, other.Size), data.ReadOnly || other.ReadOnly}
+		data = Data{min(data.Size, other.Size), data.ReadOnly || other.ReadOnly, cmp.Or(other.File, data.File)}
 	}
 	o.Data[symbol] = &data
 }

@@ -31,3 +31,30 @@ func PassedOK(x byte)
 func Jumped(b bool)
 func JumpedOK(b bool)
 func Retyped(x byte)
+
+type buffer struct {
+	b    [64]byte
+	full bool
+}
+
+func SetOK(p *bool, n int)
+func FieldOK(s *state)
+func VariableOK() bool
+func LookUpOK(table *[256]bool, x byte) bool
+func LookUp(table *[256]byte, x byte) bool
+func PaddedOK(s *buffer, i int)
+func Overrun(s *buffer, i int)
+func Widely(p *[8]bool)
+func WidelyOK(p *[8]bool)
+func Beside(s []state) byte
+func Either(p *byte, q *bool, n int)
+func Bytes(b []bool) *byte
+
+//tal:requires len(dst) >= len(src)
+func ZerosOK(dst []bool, src []byte)
+
+//tal:requires len(dst) >= len(src)
+func CopyOK(dst, src []bool)
+
+//tal:requires len(dst) >= len(src)
+func Copy(dst []bool, src []byte)

@@ -301,7 +301,7 @@ TEXT hook<>(SB), NOSPLIT, $0 // FAULT E809
 DATA closure<>(SB)/8, $hook<>(SB)
 GLOBL closure<>(SB), NOPTR, $8
 DATA ·Hook(SB)/8, $closure<>(SB)
-GLOBL ·Hook(SB), NOPTR, $8
+GLOBL ·Hook(SB), NOPTR, $8 // FAULT E809
 
 TEXT ·HookedOK(SB), NOSPLIT, $0-8
 	MOVQ p+0(FP), AX
@@ -311,7 +311,7 @@ TEXT ·Rehook(SB), NOSPLIT, $0
 	MOVQ $1, closure<>(SB) // FAULT E803
 	RET
 
-GLOBL os·Args(SB), NOPTR, $24
+GLOBL os·Args(SB), NOPTR, $24 // FAULT E809
 
 TEXT ·Foreign(SB), NOSPLIT, $0
 	MOVQ $1, os·Args(SB) // FAULT E803
@@ -323,7 +323,7 @@ TEXT anyones(SB), NOSPLIT|DUPOK, $0
 TEXT ·Duplicate(SB), NOSPLIT, $0
 	JMP anyones(SB) // FAULT E809
 
-GLOBL plainWord(SB), NOPTR, $8
+GLOBL plainWord(SB), NOPTR, $8 // FAULT E809
 
 TEXT ·Renamed(SB), NOSPLIT, $0
 	MOVQ $1, plainWord(SB) // FAULT E803
