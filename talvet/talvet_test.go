@@ -123,6 +123,14 @@ func TestArgumentHidesConstant(t *testing.T) {
 	}
 }
 
+// The tables that the assembler adds for Windows are not the package's data.
+func TestWindows(t *testing.T) {
+	t.Setenv("GOOS", "windows")
+	if _, reports := checkAll(t, cases+"/frame_ok", Options{}); len(reports) != 1 || reports[0].Verdict != Proved {
+		t.Errorf("got %v, want one proof", reports)
+	}
+}
+
 // module writes a package, and returns its directory.
 func module(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()

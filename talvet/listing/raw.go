@@ -80,7 +80,7 @@ func knownStart(bytes []byte) bool {
 	return strings.HasPrefix(rest, "\x0F")
 }
 
-// decode reads a NOP, or an instruction with an X or Y register and no prefix but
+// decode reads a NOP, PREFETCHW, or an instruction with an X or Y register and no prefix but
 // those of SSE or VEX. The size is 0 for any other: x86asm misreads some of them.
 func decode(bytes []byte) (in Instruction, size int) {
 	for size := range min(len(bytes), 3) + 1 {
@@ -95,7 +95,7 @@ func decode(bytes []byte) (in Instruction, size int) {
 	if err != nil || decoded.Len > len(bytes) { // x86asm does not always notice that bytes are missing
 		return in, 0
 	}
-	if decoded.Op == x86asm.NOP {
+	if decoded.Op == x86asm.NOP || decoded.Op == x86asm.PREFETCHW { // for which Go has no name, and which never faults
 		return Instruction{Mnemonic: "NOPL"}, decoded.Len
 	}
 	in.Mnemonic = cmp.Or(goSpellings[decoded.Op], decoded.Op.String())

@@ -21,8 +21,7 @@ type traced struct {
 }
 
 var (
-	writtenLine = regexp.MustCompile(`^obj: \d+ \(.*\)\t([^\t]+)\t?(.*)$`)
-	setsSPLine  = regexp.MustCompile(`^auto-SPWRITE: (\S+) `)
+	setsSPLine = regexp.MustCompile(`^auto-SPWRITE: (\S+) `)
 	// movesStack matches what the assembler counts in the depth of the stack, even if it never runs.
 	movesStack = regexp.MustCompile(`^(PUSH|POP)F?[WLQ]$|^ADJSP$`)
 )
@@ -44,11 +43,12 @@ func (t *trace) read(file, line string) bool {
 		t.function(newSymbol(m[1], false, "").Name).setsSP = true
 		return true
 	}
-	m := writtenLine.FindStringSubmatch(line)
-	if m == nil {
+	end := strings.LastIndex(line, ")\t") // of the position
+	if !strings.HasPrefix(line, "obj: ") || end < 0 {
 		return false
 	}
-	switch mnemonic, operands := m[1], strings.Split(m[2], ", "); {
+	mnemonic, rest, _ := strings.Cut(line[end+2:], "\t")
+	switch operands := strings.Split(rest, ", "); {
 	case mnemonic == "TEXT":
 		t.last = t.function(parseOperand(operands[0], file).Symbol.Name)
 		t.last.definitions++

@@ -48,3 +48,4 @@ func Shifted()
 
 // Prefixed has bytes whose meaning the manuals leave open.
 func Prefixed(p *[8]byte)
+func PrefetchOK()
