@@ -6,7 +6,6 @@ import (
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/proofs/typing"
 	"github.com/talcheck/tal/semantics/machine"
-	"github.com/talcheck/tal/x86"
 )
 
 // A goTypist is the checker's machine, with two of Go's rules that no formula states:
@@ -32,15 +31,11 @@ func (t *translation) keepGosRules() {
 }
 
 // placeOf returns the place that an address is known to be, or 0.
-// The checker describes only what a register holds.
 func (g goTypist) placeOf(address machine.Value) formulae.Term {
-	sp := g.Register(x86.RSP)
-	g.SetRegister(x86.RSP, address)
-	d, ok := g.Origin(x86.RSP)
-	if g.SetRegister(x86.RSP, sp); !ok || d.Type.Op != formulae.OpSingle {
-		return formulae.Term{}
+	if typ := g.Describe(address).Type; typ.Op == formulae.OpSingle {
+		return typ.Term
 	}
-	return d.Type.Term
+	return formulae.Term{}
 }
 
 // smallestStack is the size, and the alignment, of a new goroutine's stack. When a stack moves,

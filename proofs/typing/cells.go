@@ -172,7 +172,7 @@ func (t *Typist) update(place formulae.Term, width machine.Width, v machine.Valu
 	case ok && t.Formula(l).Op == formulae.OpArray:
 		element := t.Formula(l).Body()
 		if !t.keeps(run, element, false) && !(size.Offset == t.Dialect.Width(element) && t.aligned(skipped, size.Offset) && t.keeps(run, element, true)) {
-			t.fail(Fault{Kind: WrongElement, Place: place, Value: t.describe(v), Type: element})
+			t.fail(Fault{Kind: WrongElement, Place: place, Value: t.Describe(v), Type: element})
 		}
 	case ok && t.Same(t.Size(t.Formula(l)), size):
 		t.overwrite(l, run, v)

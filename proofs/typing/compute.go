@@ -268,7 +268,7 @@ func (t *Typist) Divide(width machine.Width, signed bool, high, low, divisor mac
 	}
 	need := func(f logic.Fact, otherwise ...logic.Fact) {
 		if !t.Entails(f) && (otherwise == nil || !t.Entails(otherwise[0])) {
-			t.fail(Fault{Kind: BadDivision, Fact: f, Value: t.describe(divisor)})
+			t.fail(Fault{Kind: BadDivision, Fact: f, Value: t.Describe(divisor)})
 		}
 	}
 	values := bytesRange(width, signed)

@@ -28,7 +28,7 @@ func (t *Typist) Branch(condition machine.Value, block int) {
 	}
 	bit, ok := t.integer(condition, 1)
 	if !ok {
-		t.fail(Fault{Kind: NoCondition, Value: t.describe(condition)})
+		t.fail(Fault{Kind: NoCondition, Value: t.Describe(condition)})
 	}
 	t.branch = branch{pending: true, taken: t.condition(t.low(bit, 1, false)), target: target}
 }
@@ -130,7 +130,7 @@ func (t *Typist) Jump(target machine.Value) {
 		return
 	}
 	if !t.fitsCode(target) {
-		t.fail(Fault{Kind: Mismatch, Block: int(v.block - 1), Value: t.describe(target)})
+		t.fail(Fault{Kind: Mismatch, Block: int(v.block - 1), Value: t.Describe(target)})
 	}
 	if back := t.Continuation(); back != nil {
 		t.resume(back.Body(), Returned)
@@ -145,7 +145,7 @@ func (t *Typist) fitsCode(target machine.Value) bool {
 	}
 	codes := t.codes(make([]*formulae.Formula, 0, 2), typ)
 	if len(codes) == 0 {
-		t.fail(Fault{Kind: NoCode, Value: t.describe(target)})
+		t.fail(Fault{Kind: NoCode, Value: t.Describe(target)})
 	}
 	return slices.ContainsFunc(codes, func(code *formulae.Formula) bool { return t.fits(t.outline(code.Body())) })
 }

@@ -76,7 +76,8 @@ const (
 	Unannotated              // from a label that has no type
 )
 
-func (t *Typist) describe(handle machine.Value) Description {
+// Describe returns what is known of a value.
+func (t *Typist) Describe(handle machine.Value) Description {
 	v := &t.values[handle]
 	d := Description{Type: t.typeOf(handle), Junk: v.junk, Origin: v.origin, Cause: v.cause, Source: v.source}
 	if from := v.source.Head(); from != nil && from.Register != 0 && t.since.Kind == Returned && v.origin < t.since.Pos {
@@ -124,7 +125,7 @@ func (t *Typist) Origin(r machine.Register) (d Description, ok bool) {
 	if t.registers[r] == 0 {
 		return d, false
 	}
-	return t.describe(t.registers[r]), true
+	return t.Describe(t.registers[r]), true
 }
 
 func (t *Typist) note(kind EventKind, place formulae.Term, size int64) {

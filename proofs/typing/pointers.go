@@ -17,7 +17,7 @@ func (t *Typist) flat() bool { return t.Program.Set.Regions == nil }
 func (t *Typist) address(v machine.Value) formulae.Term {
 	place, ok := t.term(v)
 	if !ok || place.Head() == nil {
-		t.fail(Fault{Kind: NoAddress, Value: t.describe(v)})
+		t.fail(Fault{Kind: NoAddress, Value: t.Describe(v)})
 	}
 	return place
 }
@@ -28,7 +28,7 @@ func (t *Typist) Offset(address machine.Value, n int64) machine.Value {
 	}
 	place := t.address(address)
 	if !t.isPlace(place) {
-		t.fail(Fault{Kind: NoAddress, Value: t.describe(address)})
+		t.fail(Fault{Kind: NoAddress, Value: t.Describe(address)})
 	}
 	if n == 0 {
 		return address

@@ -11,7 +11,7 @@ func (t *Typist) reach(address machine.Value) formulae.Term {
 	place := t.address(address)
 	parent := place.Parent()
 	if t.flat() && (!parent.IsRoot() || place.Head().Register != 0) || !t.flat() && parent.Kind() != formulae.KindName {
-		t.fail(Fault{Kind: NoAddress, Value: t.describe(address)})
+		t.fail(Fault{Kind: NoAddress, Value: t.Describe(address)})
 	}
 	return place
 }
@@ -55,7 +55,7 @@ func (t *Typist) refuse(place formulae.Term, width machine.Width, writing bool) 
 func (t *Typist) handle(v machine.Value) (formulae.Term, logic.Line) {
 	r, ok := t.term(v)
 	if !ok || r.Kind() != formulae.KindName {
-		t.fail(Fault{Kind: NoRegion, Value: t.describe(v)})
+		t.fail(Fault{Kind: NoRegion, Value: t.Describe(v)})
 	}
 	l := t.region(r, false)
 	if l == 0 {

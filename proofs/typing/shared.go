@@ -147,7 +147,7 @@ func (t *Typist) pointsAtField(v machine.Value) bool {
 func (t *Typist) fields(address machine.Value, ref *formulae.Formula, width machine.Width, writing bool) (fields []*formulae.Formula, skipped uint8) {
 	start, size, word := int64(t.values[address].shift), t.size(width), t.Dialect.Word
 	if start < 0 || start+size > int64(len(ref.Parts))*word {
-		t.fail(Fault{Kind: PastFields, Type: ref, Place: formulae.Number(start), Size: size, Writing: writing, Value: t.describe(address)})
+		t.fail(Fault{Kind: PastFields, Type: ref, Place: formulae.Number(start), Size: size, Writing: writing, Value: t.Describe(address)})
 	}
 	t.requireLive(ref)
 	return ref.Parts[start/word : (start+size-1)/word+1], uint8(start % word)
@@ -168,7 +168,7 @@ func (t *Typist) storeShared(address machine.Value, ref *formulae.Formula, width
 	fields, skipped := t.fields(address, ref, width, true)
 	whole, cell := width == machine.Word && skipped == 0, t.cell(v, width)
 	if i := slices.IndexFunc(fields, func(field *formulae.Formula) bool { return !t.keeps(cell, field, whole) }); i >= 0 {
-		t.fail(Fault{Kind: WrongField, Value: t.describe(v), Type: fields[i], Size: t.size(width), Writing: !whole})
+		t.fail(Fault{Kind: WrongField, Value: t.Describe(v), Type: fields[i], Size: t.size(width), Writing: !whole})
 	}
 }
 

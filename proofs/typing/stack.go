@@ -53,7 +53,7 @@ func (t *Typist) moveStack(v machine.Value) {
 		return
 	}
 	if guarded := t.stack != 0; !ok || top.Head() == nil || !t.findStack(top) && !t.moveOnFiniteStack(top, guarded) {
-		t.fail(Fault{Kind: NoStack, Value: t.describe(v), Place: top})
+		t.fail(Fault{Kind: NoStack, Value: t.Describe(v), Place: top})
 	}
 }
 

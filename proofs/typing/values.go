@@ -230,7 +230,7 @@ func (t *Typist) Need(v machine.Value, width machine.Width, class machine.Class)
 		return v
 	}
 	if _, ok := t.integer(v, width); !ok {
-		t.fail(Fault{Kind: NoInteger, Value: t.describe(v)})
+		t.fail(Fault{Kind: NoInteger, Value: t.Describe(v)})
 	}
 	return v
 }
