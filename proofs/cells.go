@@ -54,7 +54,7 @@ func (m *match) advanceRun(n int32) outcome {
 			return m.fail(WrongType, n, lines...)
 		}
 	}
-	for _, l := range lines {
+	for i, l := range lines {
 		have := logic.Element(m.c.Formula(l))
 		switch {
 		case len(lines) > 1 && !have.Equal(element) && m.isCounted(l) && m.c.AtMost(m.c.Formula(l).Term, zero):
@@ -64,10 +64,25 @@ func (m *match) advanceRun(n int32) outcome {
 		case m.mentionsOpen(element):
 			m.align(element, have, nil)
 		case !m.c.Recasts(have, m.apply(element)):
-			return m.fail(WrongType, n, l)
+			if lines[i] = m.retype(l, m.apply(element)); lines[i] == 0 {
+				return m.fail(WrongType, n, l)
+			}
 		}
 	}
 	return m.take(n, byPieces, lines...)
+}
+
+// retype gives a cell a type that takes a judgment of its own to prove, and returns its new line, or 0.
+func (m *match) retype(l logic.Line, typ *formulae.Formula) (retyped logic.Line) {
+	why := m.Mismatch
+	if m.c.Formula(l).IsType() && typ.IsType() && isCompound(typ) {
+		m.try(func() bool {
+			retyped = m.do(derivation.Step{Rule: derivation.Introduce, Formula: typ, Term: m.c.Place(l), Plan: logic.Plan{{Rule: logic.Premises, Lines: []logic.Line{l}}}})
+			return true
+		})
+	}
+	m.Mismatch = why
+	return retyped
 }
 
 // afterCell returns the end of the cell that the goal puts just before a node, if both are cells.

@@ -52,7 +52,7 @@ func keepPace() {
 // that is slow to scan. By default a small heap is collected again and again, and that
 // of a long program doubles, though its text and its code have no pointers to follow.
 func paceCollector() {
-	const usual, least, smallest = 48 << 20, 20 << 20, 4 << 20
+	const usual, least, smallest = 48 << 20, 12 << 20, 4 << 20
 	var heap runtime.MemStats
 	runtime.ReadMemStats(&heap)
 	size := max(int64(heap.HeapAlloc), smallest)
