@@ -50,10 +50,8 @@ func Normalize(c *logic.Context, root logic.Line) {
 			meet(c, l)
 		}
 	}
-	for _, l := range spatial {
-		if c.Dialect.Guard != 0 && c.Has(l) && logic.IsReserve(c.Formula(l)) {
-			touchNearest(c, l, spatial)
-		}
+	if c.Dialect.Guard != 0 {
+		touchReserves(c, spatial)
 	}
 }
 
@@ -119,18 +117,38 @@ func meet(c *logic.Context, l logic.Line) {
 	}
 }
 
-// touchNearest learns that the written cell nearest to a reserve is mapped. Among
-// many lines it looks only at those that came with the reserve.
-func touchNearest(c *logic.Context, reserve logic.Line, lines []logic.Line) {
+// touchReserves calls touchNearest for each reserve among some new lines. Among
+// many, it looks only at the new ones along the same name.
+func touchReserves(c *logic.Context, lines []logic.Line) {
 	const few = 64
-	if len(c.Lines()) <= few+2*len(lines) {
-		lines = c.Lines()
+	var along map[*formulae.Var][]logic.Line
+	for _, reserve := range lines {
+		if !c.Has(reserve) || !logic.IsReserve(c.Formula(reserve)) {
+			continue
+		}
+		if len(c.Lines()) <= few {
+			touchNearest(c, reserve, c.Lines())
+			continue
+		}
+		if along == nil {
+			along = map[*formulae.Var][]logic.Line{}
+			for _, l := range lines {
+				if c.Has(l) {
+					along[c.Place(l).Head()] = append(along[c.Place(l).Head()], l)
+				}
+			}
+		}
+		touchNearest(c, reserve, along[c.Place(reserve).Head()])
 	}
-	c.Spend(len(lines) / few)
+}
+
+// touchNearest learns that the written cell nearest to a reserve is mapped.
+func touchNearest(c *logic.Context, reserve logic.Line, lines []logic.Line) {
+	c.Spend(len(lines) / 16)
 	edge, down := c.Place(reserve), c.Formula(reserve).Op == formulae.OpBelow
 	var nearest logic.Line
 	for _, l := range lines {
-		if !c.Has(l) || !c.Along(l, edge.Head()) {
+		if !c.Along(l, edge.Head()) {
 			continue
 		}
 		p := c.Place(l)

@@ -11,7 +11,7 @@ import (
 // occur only where they are shown:
 //
 //	forall f, tail, s, x. { rsp[S(l)] * f * SAVED(s) * A
-//	    * (more< :: l[code { f * SAVED(s) * B }, ARGUMENTS] :: tail) }
+//	    * (more< :: l[code forall y. { f * SAVED(s) * B }, ARGUMENTS] :: tail) }
 //
 // The tail may be missing, or end a stack in B too, and the stack may lie under a
 // constant atom. Take it to be emp. Whatever f and s are, they come back, so a call
@@ -21,7 +21,7 @@ import (
 // perhaps [aligned(l+8, 16)]. Such a stack is plain, and is left out of the trade too.
 type callee struct {
 	takes        outline           // exists x. A, and what a stack that is not plain needs
-	gives        *formulae.Formula // B, without its blank registers
+	gives        *formulae.Formula // exists y. B, without its blank registers
 	stack        writtenStack
 	plain        bool
 	alignment    int64
@@ -84,7 +84,10 @@ func (c *callee) sides(set *machine.InstructionSet, precondition *formulae.Formu
 		if !ok || stack.back == nil || !stack.top.Parent().IsAtom() || !slices.ContainsFunc(body.Parts, stackPointer(set, stack.top).Equal) {
 			continue
 		}
-		s := &sides{vars: slices.Clone(precondition.Vars), takes: slices.Delete(slices.Clone(body.Parts), i, i+1), gives: formulae.Factors(stack.back)}
+		s := &sides{vars: slices.Clone(precondition.Vars), takes: slices.Delete(slices.Clone(body.Parts), i, i+1), gives: formulae.Factors(underBinder(stack.back))}
+		if stack.back.Op == formulae.OpExists {
+			s.results = stack.back.Vars
+		}
 		for k, argument := range stack.cells[1:] {
 			s.takes = append(s.takes, formulae.In(stack.top.Plus(int64(k+1)*word), argument))
 		}
@@ -101,7 +104,7 @@ func stackPointer(set *machine.InstructionSet, top formulae.Term) *formulae.Form
 
 // hideStack takes away l and the parts that mention it, and reports whether the stack is plain.
 func (c *callee) hideStack(set *machine.InstructionSet, s *sides) bool {
-	top, rest := c.stack.top, sides{slices.Clone(s.vars), slices.Clone(s.takes), slices.Clone(s.gives), s.uses}
+	top, rest := c.stack.top, sides{slices.Clone(s.vars), s.results, slices.Clone(s.takes), slices.Clone(s.gives), s.uses}
 	l, above := top.Head(), top.Plus(set.Dialect.Word)
 	alignment, uses := int64(1), 3 // in the three parts that it must have
 	if convention := set.Convention; convention != nil && remove(&rest.takes, formulae.Aligned(above, convention.Alignment)) {
@@ -119,9 +122,9 @@ func (c *callee) hideStack(set *machine.InstructionSet, s *sides) bool {
 // sides are what is left of a precondition and of its continuation, as the parts
 // that every proc has are taken away.
 type sides struct {
-	vars         []*formulae.Var
-	takes, gives []*formulae.Formula
-	uses         map[*formulae.Var]int // in both, before any is taken away
+	vars, results []*formulae.Var // x and y
+	takes, gives  []*formulae.Formula
+	uses          map[*formulae.Var]int // in both, before any is taken away
 }
 
 // count counts the uses of each variable, and makes a stack's tail emp. It
@@ -182,7 +185,8 @@ func (s *sides) contract() (requires, ensures *formulae.Formula) {
 		fresh[i].Index, args[i] = int32(i), fresh[i].Arg()
 	}
 	star := func(parts []*formulae.Formula) *formulae.Formula {
-		return (&formulae.Formula{Op: formulae.OpStar, Parts: parts}).Substitute(s.vars, args)
+		return &formulae.Formula{Op: formulae.OpStar, Parts: parts}
 	}
-	return &formulae.Formula{Op: formulae.OpExists, Vars: fresh, Parts: []*formulae.Formula{star(s.takes)}}, star(s.gives)
+	requires = &formulae.Formula{Op: formulae.OpExists, Vars: fresh, Parts: []*formulae.Formula{star(s.takes).Substitute(s.vars, args)}}
+	return requires, formulae.Exists(s.results, star(s.gives)).Substitute(s.vars, args)
 }

@@ -6,17 +6,33 @@ import (
 	"github.com/talcheck/tal/semantics/machine"
 )
 
-// callByContract types a call of a [callee], or reports that the code is none.
-func (t *Typist) callByContract(code *formulae.Formula) bool {
+// calleeIn returns the [callee] that a value is, or nil. Only a label's is kept,
+// so another is worth looking for only when the caller owns much.
+func (t *Typist) calleeIn(v *value) *callee {
+	const manyLines = 64
+	switch {
+	case v.typ == nil:
+	case v.block > 0:
+		a := t.annotation(v.typ)
+		if !a.called {
+			a.callee, a.called = calleeOf(t.Program.Set, a.whole), true
+		}
+		return a.callee
+	case len(t.Lines()) > manyLines:
+		if code := Reveal(t.Context, v.typ); code.Op == formulae.OpCode {
+			return calleeOf(t.Program.Set, code.Body())
+		}
+	}
+	return nil
+}
+
+// callByContract types a call of a [callee], or reports that the value is none.
+func (t *Typist) callByContract(code *value) bool {
 	set := t.Program.Set
-	if code == nil || set.StackPointer == machine.NoRegister || t.flat() && t.stack == 0 || t.advice != nil || t.aside != t.allRegisters() {
+	if t.Hole() == nil || set.StackPointer == machine.NoRegister || t.flat() && t.stack == 0 || t.advice != nil || t.aside != t.allRegisters() {
 		return false
 	}
-	a := t.annotation(code)
-	if !a.called {
-		a.callee, a.called = calleeOf(set, a.whole), true
-	}
-	target := a.callee
+	target := t.calleeIn(code)
 	if target == nil {
 		return false
 	}
@@ -42,7 +58,7 @@ func (t *Typist) callByContract(code *formulae.Formula) bool {
 		t.fail(Fault{Kind: Mismatch}) // the call is then tried as any jump
 	}
 
-	ensures = t.restart(t.passing.of(ensures, t.Arena()), Returned)
+	ensures = t.restart(ensures, Returned)
 	for others := target.blank | target.saved; others != 0; others &= others - 1 {
 		if r := others.first(); target.saved.has(r) {
 			t.registers[r], t.types[r] = before.registers[r], before.types[r]

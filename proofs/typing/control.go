@@ -126,7 +126,7 @@ func (t *Typist) Jump(target machine.Value) {
 		t.next = Point{int(v.block - 1), Arriving, t.at.Pos}
 		return
 	}
-	if v.block > 0 && t.callByContract(v.typ) {
+	if t.callByContract(&v) {
 		return
 	}
 	if !t.fitsCode(target) {

@@ -139,17 +139,18 @@ func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
 	t.aside, t.types, t.entered = a.aside, &a.opened, t.Stamp()
 }
 
-// restart forgets all but the registers of an outline, and returns the rest of it.
-func (t *Typist) restart(o *outline, why EventKind) *formulae.Formula {
+// restart forgets all but the registers of a precondition, and returns the rest of it.
+func (t *Typist) restart(precondition *formulae.Formula, why EventKind) *formulae.Formula {
+	for precondition.Op == formulae.OpExists {
+		precondition = t.Unpack(precondition)
+	}
+	o := t.outline(precondition)
 	t.state = state{since: Event{Kind: why, Pos: t.at.Pos}, aside: o.registers, types: t.unread.Keep(o.types)}
 	return o.rest
 }
 
 // resume goes on from a precondition, which describes the whole machine.
 func (t *Typist) resume(precondition *formulae.Formula, why EventKind) {
-	for precondition.Op == formulae.OpExists {
-		precondition = t.Unpack(precondition)
-	}
-	t.open(t.Resume(t.restart(t.outline(precondition), why)))
+	t.open(t.Resume(t.restart(precondition, why)))
 	t.setAside()
 }
