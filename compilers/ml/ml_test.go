@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/talcheck/tal/internal/bench"
 	"github.com/talcheck/tal/semantics/interp"
 	"github.com/talcheck/tal/talcheck"
 	"github.com/talcheck/tal/talcheck/diag"
@@ -147,31 +148,21 @@ func TestEndedRegionsTakeNoMemory(t *testing.T) {
 	}
 }
 
-// repeat writes a first text, and then a second n times: with # counting from 1, and @ from 0.
-func repeat(n int, each, first string) string {
-	texts := []string{first}
-	for i := range n {
-		texts = append(texts, strings.NewReplacer("#", fmt.Sprint(i+1), "@", fmt.Sprint(i)).Replace(each))
-	}
-	return strings.Join(texts, "")
-}
-
 func TestWidePrograms(t *testing.T) {
-	variants := repeat(40, "| C# of int * int list ", "datatype t = None ")
+	variants := bench.Expand("datatype t = None «| C# of int * int list »", 40)
 	for name, test := range map[string]struct {
 		text string
 		want int64
 	}{
-		"vals":       {repeat(1500, "val x# = if x@ < 0 then 0 else x@ + 1 ", "val x0 = 0 ") + "val r = x1500 + x700", 2200},
-		"refs":       {repeat(100, "val x# = ref (!x@ + 1) ", "val x0 = ref 0 ") + "val r = !x100 + !x7", 107},
-		"every case": {variants + repeat(40, "| f (C# (n, _)) = n * # ", "fun f None = 0 ") + "val r = f (C1 (5, [])) + f (C40 (2, [])) + f None", 85},
-		"some cases": {variants + repeat(9, "C# (1, _) => # | C# (_, x :: _) => x | ", "fun f v = 1000 + (case v of ") + "_ => 100) " +
+		"vals":       {bench.Expand("val x0 = 0 «val x# = if x% < 0 then 0 else x% + 1 »val r = x1500 + x700", 1500), 2200},
+		"refs":       {bench.Expand("val x0 = ref 0 «val x# = ref (!x% + 1) »val r = !x100 + !x7", 100), 107},
+		"every case": {variants + bench.Expand("fun f None = 0 «| f (C# (n, _)) = n * # »val r = f (C1 (5, [])) + f (C40 (2, [])) + f None", 40), 85},
+		"some cases": {variants + bench.Expand("fun f v = 1000 + (case v of «C# (1, _) => # | C# (_, x :: _) => x | »_ => 100) ", 9) +
 			"val r = f (C3 (1, [])) + f (C9 (2, [20])) + f (C9 (2, [])) + f (C10 (1, [])) + f None", 5323},
-		"closures": {repeat(100, "val f# = id (fn x => x + #) ", "fun id f = f ") + repeat(100, "+ f# 0", "val r = 0"), 5050},
-		"divisors": {repeat(100, "val x# = ~# val y# = if x# < 0 then 1 else 0 ", "") + "val r = x100 div x7 + x100 mod x7 + x100 div x1 + x100 mod x1", 112},
-		"parameters": {repeat(30, ", x#", "fun f (n") + repeat(30, ", [x#]", ") = if n > 0 then g (n") + ") else x30 " +
-			repeat(30, ", x#", "and g (n") + repeat(30, ", hd x# + 1", ") = f (n - 1") + repeat(30, ", #", ") val r = f (3") + ")", 33},
-		"equality": {variants + "val r = if C7 (1, [2]) = C7 (1, [2]) andalso C7 (1, []) <> C8 (1, []) andalso None = None then 1 else 0", 1},
+		"closures":   {bench.Expand("fun id f = f «val f# = id (fn x => x + #) »val r = 0«+ f# 0»", 100), 5050},
+		"divisors":   {bench.Expand("«val x# = ~# val y# = if x# < 0 then 1 else 0 »val r = x100 div x7 + x100 mod x7 + x100 div x1 + x100 mod x1", 100), 112},
+		"parameters": {bench.Expand("fun f (n«, x#») = if n > 0 then g (n«, [x#]») else x30 and g (n«, x#») = f (n - 1«, hd x# + 1») val r = f (3«, #»)", 30), 33},
+		"equality":   {variants + "val r = if C7 (1, [2]) = C7 (1, [2]) andalso C7 (1, []) <> C8 (1, []) andalso None = None then 1 else 0", 1},
 	} {
 		if _, o := run(t, test.text, interp.Options{}); o.Faults != nil || o.Result != test.want {
 			t.Errorf("%s: got %+v, want %d", name, o, test.want)
@@ -188,9 +179,9 @@ func TestLimits(t *testing.T) {
 		"brackets": "val x = " + strings.Repeat("(", 100_000),
 		"fn":       "val x = " + strings.Repeat("fn x => ", 100_000),
 		"length":   strings.Repeat(" ", 1<<20+1),
-		"frames":   repeat(2000, "val x# = if true then [1] else [] val y# = 1 ", "") + repeat(2000, "+ hd x# + y#", "val r = 0"),
+		"frames":   bench.Expand("«val x# = if true then [1] else [] val y# = 1 »val r = 0«+ hd x# + y#»", 2000),
 		"chain":    "val x = 1" + strings.Repeat("+1", 100_000),
-		"captures": repeat(1000, "val x# = 1 fun f# () = f@ () + x# ", "fun f0 () = 1 ") + "val r = f1000 ()",
+		"captures": bench.Expand("fun f0 () = 1 «val x# = 1 fun f# () = f% () + x# »val r = f1000 ()", 1000),
 		"types":    doubling,
 	} {
 		if _, o := run(t, text, interp.Options{}); len(o.Faults) != 1 || o.Faults[0].Code != diag.MLTooLarge {
