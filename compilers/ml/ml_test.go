@@ -179,9 +179,8 @@ func TestLimits(t *testing.T) {
 		"brackets": "val x = " + strings.Repeat("(", 100_000),
 		"fn":       "val x = " + strings.Repeat("fn x => ", 100_000),
 		"length":   strings.Repeat(" ", 1<<20+1),
-		"frames":   bench.Expand("«val x# = if true then [1] else [] val y# = 1 »val r = 0«+ hd x# + y#»", 2000),
+		"frames":   bench.Expand("val t = (0«, if true then [#] else [], #»)", 2000) + " val r = 0",
 		"chain":    "val x = 1" + strings.Repeat("+1", 100_000),
-		"captures": bench.Expand("fun f0 () = 1 «val x# = 1 fun f# () = f% () + x# »val r = f1000 ()", 1000),
 		"types":    doubling,
 	} {
 		if _, o := run(t, text, interp.Options{}); len(o.Faults) != 1 || o.Faults[0].Code != diag.MLTooLarge {

@@ -59,6 +59,9 @@ func (fr *frame) evaluate(e *ir.Exp, tail bool) {
 		fr.load(fr.vars[e.Var])
 	case ir.New:
 		fr.construct(e)
+	case ir.Select:
+		fr.exp(e.Args[0], false)
+		fr.Emit(minikam.Select(int(e.Value)))
 	case ir.Closure:
 		fr.makeClosure(e)
 	case ir.Divide, ir.Modulo:

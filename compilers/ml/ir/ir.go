@@ -8,7 +8,8 @@ import "github.com/talcheck/tal/formulae"
 //
 // A value of the type lies in Regions regions. The first holds the object that
 // it points at; a closure's second is its latent region, which stands for all
-// else that calling it touches. The regions of the type's arguments follow.
+// else that calling it touches. The regions of the type's arguments follow,
+// and past a certain number they are all one.
 type Type struct {
 	Kind    Kind
 	Name    string
@@ -87,6 +88,7 @@ const (
 	Constant Op = iota // Value: an integer, or the 0 of a nullable type
 	Variable           // Var
 	New                // an object of variant Value, with fields Args
+	Select             // field Value of Args[0], whose type has one variant
 	Assign             // Args[0] := Args[1]
 	If                 // Args[0] is not 0, then Args[1], else Args[2]
 	Match              // the first of Rules that matches Args; the last one always does

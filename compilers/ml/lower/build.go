@@ -1,10 +1,6 @@
 package lower
 
-import (
-	"slices"
-
-	"github.com/talcheck/tal/compilers/ml/ir"
-)
+import "github.com/talcheck/tal/compilers/ml/ir"
 
 // These make expressions. No expression is used twice, since each gets its own regions.
 
@@ -46,21 +42,9 @@ func match(subjects []*ir.Exp, rules ...ir.Rule) *ir.Exp {
 	return &ir.Exp{Op: ir.Match, Type: rules[0].Body.Type, Args: subjects, Rules: rules}
 }
 
-// named evaluates expressions into variables, for a body that may use them freely.
-func named(exps []*ir.Exp, body func([]*ir.Var) *ir.Exp) *ir.Exp {
-	var vars []*ir.Var
-	for _, e := range exps {
-		vars = append(vars, &ir.Var{Type: e.Type})
-	}
-	return match(exps, ir.Rule{Patterns: variant(0, vars).Fields, Body: body(vars)})
-}
-
 // field reads a field of a tuple or a ref.
 func field(object *ir.Exp, i int) *ir.Exp {
-	all := object.Type.Variants[0]
-	v, p := &ir.Var{Type: all[i].Type}, &ir.Pattern{Test: ir.IsVariant, Fields: slices.Repeat([]*ir.Pattern{{}}, len(all))}
-	p.Fields[i] = &ir.Pattern{Var: v}
-	return match([]*ir.Exp{object}, ir.Rule{Patterns: []*ir.Pattern{p}, Body: use(v)})
+	return &ir.Exp{Op: ir.Select, Type: object.Type.Variants[0][i].Type, Args: []*ir.Exp{object}, Value: int64(i)}
 }
 
 // fieldVars returns a new variable for each field of a variant.

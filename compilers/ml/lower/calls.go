@@ -37,15 +37,29 @@ func (l *lowering) apply(c callee, t *ir.Type, args []*ir.Exp) *ir.Exp {
 		for range args {
 			rest = rest.Result.Type
 		}
-		return named(args, func(vars []*ir.Var) *ir.Exp {
-			return l.lambda(rest, l.at, func(next *ir.Exp) *ir.Exp { return l.apply(c, t, append(uses(vars), next)) })
-		})
+		return l.curry(c, rest, nil, args)
 	}
 	e := c.saturate(args[:len(c.spread)])
 	for _, arg := range args[len(c.spread):] {
 		e = &ir.Exp{Op: ir.Apply, Type: e.Type.Result.Type, Args: []*ir.Exp{e, arg}}
 	}
 	return e
+}
+
+// curry evaluates some more of a callee's arguments into variables. It returns
+// closures, the first of type t, that take the rest one by one.
+func (l *lowering) curry(c callee, t *ir.Type, given []*ir.Var, more []*ir.Exp) *ir.Exp {
+	var vars []*ir.Var
+	for _, e := range more {
+		vars = append(vars, &ir.Var{Type: e.Type})
+	}
+	body := l.within(vars, func() *ir.Exp {
+		if given = append(given, vars...); len(given) == len(c.spread) {
+			return c.saturate(uses(given))
+		}
+		return l.lambda(t, l.at, func(next *ir.Exp) *ir.Exp { return l.curry(c, t.Result.Type, given, []*ir.Exp{next}) })
+	})
+	return match(more, ir.Rule{Patterns: variant(0, vars).Fields, Body: body})
 }
 
 func (c callee) saturate(args []*ir.Exp) *ir.Exp {

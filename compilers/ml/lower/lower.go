@@ -17,8 +17,12 @@ const maxWork = 3_000_000
 type lowering struct {
 	funcs      []*ir.Func
 	layouts    map[*typed.Con]*layouts
+	unfinished map[*typed.Con]int // how many layouts of each are being made
 	arguments  map[*ir.Type][]*ir.Type
 	equalities map[*ir.Type]*ir.Func
+	sites      []*site // each after those around it
+	site       *site   // where the code at hand stands
+	declaredAt map[*ir.Func]*site
 	at         formulae.Pos
 	work       int
 }
@@ -38,10 +42,16 @@ type meaning func(t *ir.Type) callee
 // Program returns the functions that a program needs, or calls [syntax.Fail].
 // The first takes nothing and returns the result.
 func Program(program *typed.Node) []*ir.Func {
-	l := &lowering{arguments: map[*ir.Type][]*ir.Type{}, equalities: map[*ir.Type]*ir.Func{}}
+	l := &lowering{
+		unfinished: map[*typed.Con]int{}, arguments: map[*ir.Type][]*ir.Type{}, equalities: map[*ir.Type]*ir.Func{},
+		site: &site{}, declaredAt: map[*ir.Func]*site{},
+	}
 	main := l.newFunc("program", 0)
 	main.Body = l.newScope(nil).exp(program)
 	l.lift()
+	for _, f := range l.funcs {
+		relieve(f)
+	}
 	return l.funcs
 }
 
@@ -53,7 +63,7 @@ func (l *lowering) spend() {
 
 func (l *lowering) newFunc(name string, pos formulae.Pos) *ir.Func {
 	f := &ir.Func{Name: name, Pos: pos}
-	l.funcs = append(l.funcs, f)
+	l.funcs, l.declaredAt[f] = append(l.funcs, f), l.site
 	return f
 }
 
@@ -149,23 +159,39 @@ func (s *scope) bind(d *typed.Decl, rest func() *ir.Exp) *ir.Exp {
 	return s.matchOne(s.exp(d.Exp), rules, d.Pattern.Pos, func(*typed.Node) *ir.Exp { return rest() })
 }
 
+// maxRepeated is the most work that a polymorphic val may take at each use.
+const maxRepeated = 200
+
 // polymorphic evaluates a val again at each use. The value restriction lets it.
+// A large one becomes a function at its second use, so that its code is not repeated.
 func (s *scope) polymorphic(d *typed.Decl, v *typed.Var) meaning {
+	used, large, declared := map[*ir.Type]bool{}, map[*ir.Type]*ir.Func{}, s.site
 	return func(t *ir.Type) callee {
-		use := s.newScope(s)
-		use.name = v.Name
-		use.choose(v.Type, t)
-		return value(use.bind(d, func() *ir.Exp { return use.vars[v](t).build(nil) }))
+		if large[t] == nil {
+			defer s.enter(declared)()
+			use, before := s.newScope(s), s.work
+			use.name = v.Name
+			use.choose(v.Type, t)
+			e := use.bind(d, func() *ir.Exp { return use.vars[v](t).build(nil) })
+			if !used[t] || s.work-before <= maxRepeated {
+				used[t] = true
+				return value(e)
+			}
+			large[t] = s.newFunc(v.Name, d.Exp.Pos)
+			large[t].Body = e
+		}
+		return value(&ir.Exp{Op: ir.Call, Type: t, Func: large[t]})
 	}
 }
 
 // function lowers clauses once for each type at which they are used.
 func (s *scope) function(f *typed.Function) meaning {
-	copies := map[*ir.Type]callee{}
+	copies, declared := map[*ir.Type]callee{}, s.site
 	return func(t *ir.Type) callee {
 		if known, ok := copies[t]; ok {
 			return known
 		}
+		defer s.enter(declared)()
 		fn, inner, result := s.newFunc(f.Var.Name, f.Pos), s.newScope(s), t
 		inner.name = f.Var.Name
 		inner.choose(f.Var.Type, t)

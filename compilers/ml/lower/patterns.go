@@ -34,7 +34,7 @@ func (s *scope) match(subjects []*ir.Exp, spread []*ir.Type, written []typed.Rul
 		for i, p := range w.Patterns {
 			patterns = append(patterns, r.patterns(p, spread[i] != nil)...)
 		}
-		lowered := body(w.Body)
+		lowered := s.within(r.bound, func() *ir.Exp { return body(w.Body) })
 		for _, tuple := range r.unmade {
 			if tuple.whole.Used {
 				made := &ir.Exp{Op: ir.New, Type: tuple.whole.Type, Args: uses(tuple.fields)}
@@ -56,6 +56,7 @@ func (s *scope) match(subjects []*ir.Exp, spread []*ir.Type, written []typed.Rul
 // A rule is one whose patterns are being lowered.
 type rule struct {
 	*scope
+	bound  []*ir.Var
 	unmade []unmadeTuple
 }
 
@@ -96,6 +97,7 @@ func (r *rule) pattern(p *typed.Node) *ir.Pattern {
 		}
 		if lowered.Var == nil {
 			lowered.Var = &ir.Var{Type: t}
+			r.bound = append(r.bound, lowered.Var)
 		}
 		r.vars[p.Var] = func(*ir.Type) callee { return value(use(lowered.Var)) }
 	case p.Op == typed.Integer:

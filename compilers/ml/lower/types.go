@@ -7,8 +7,12 @@ import (
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
-// maxRegions bounds a type. A datatype that recurs at ever larger types passes it.
-const maxRegions = 200
+const (
+	// maxRegions bounds those of a type. The parts that come later share the last.
+	maxRegions = 32
+	// maxRecurrence bounds the instances of one datatype that each need the next.
+	maxRecurrence = 200
+)
 
 // ground returns the layout of a type. A variable that nothing fixes has no
 // values, so any layout will do.
@@ -79,13 +83,10 @@ func (l *lowering) layout(t *typed.Type, args []*ir.Type) *ir.Type {
 	for _, arg := range args {
 		part := ir.Field{Type: arg}
 		for range arg.Regions {
-			part.Slots = append(part.Slots, made.Regions)
-			made.Regions++
+			made.Regions = min(made.Regions+1, maxRegions)
+			part.Slots = append(part.Slots, made.Regions-1)
 		}
 		parts = append(parts, part)
-	}
-	if made.Regions > maxRegions {
-		syntax.Fail(diag.MLTooLarge, l.at, "a type here needs more than %d regions, as a datatype that recurs at ever larger types does", maxRegions)
 	}
 	switch t.Con {
 	case typed.Arrow:
@@ -101,6 +102,9 @@ func (l *lowering) layout(t *typed.Type, args []*ir.Type) *ir.Type {
 }
 
 func (l *lowering) layOutVariants(t *ir.Type, con *typed.Con, args []ir.Field) {
+	if l.unfinished[con]++; l.unfinished[con] > maxRecurrence {
+		syntax.Fail(diag.MLTooLarge, l.at, "the datatype %s recurs at ever larger types", con.Name)
+	}
 	s, slots := l.newScope(nil), map[*typed.Type][]int{}
 	for i, param := range con.Params {
 		s.types[param], slots[param] = args[i].Type, args[i].Slots
@@ -116,6 +120,7 @@ func (l *lowering) layOutVariants(t *ir.Type, con *typed.Con, args []ir.Field) {
 		}
 		t.Variants = append(t.Variants, fields)
 	}
+	l.unfinished[con]--
 	group(t)
 }
 
@@ -167,7 +172,7 @@ func slotsOf(t *typed.Type, params map[*typed.Type][]int) []int {
 	for _, arg := range t.Args {
 		slots = append(slots, slotsOf(arg, params)...)
 	}
-	return slots
+	return slots[:min(len(slots), maxRegions)]
 }
 
 // null stands for the variant of a datatype's first constant, which is the integer 0.
@@ -198,6 +203,7 @@ func spreads(k *typed.Constructor) bool { return k.Arg.Con == typed.Product && l
 
 // choose fixes the variables of a declared type, so that it has a layout.
 func (s *scope) choose(declared *typed.Type, t *ir.Type) {
+	s.spend()
 	if declared = declared.Resolve(); declared.Con == nil {
 		s.types[declared] = t
 		return

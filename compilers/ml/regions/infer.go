@@ -148,9 +148,12 @@ func (p *pass) exp(e *ir.Exp, parent int) []*ir.Region {
 		for i, field := range e.Type.Variants[e.Value] {
 			p.unify(args[i], field.Of(e.Regions))
 		}
+	case ir.Select:
+		p.note(args[0][:1], here, reads)
+		p.unify(e.Regions, e.Args[0].Type.Variants[0][e.Value].Of(args[0]))
 	case ir.Assign:
 		p.note(args[0][:1], here, reads)
-		p.unify(args[1], args[0][1:])
+		p.unify(args[1], e.Args[0].Type.Variants[0][0].Of(args[0]))
 	case ir.If:
 		p.unify(args[1], e.Regions)
 		p.unify(args[2], e.Regions)

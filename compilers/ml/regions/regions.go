@@ -72,14 +72,19 @@ func Infer(funcs []*ir.Func) {
 	}
 }
 
+// maxParameterRegions bounds the formals for a function's parameters, since each
+// label and call names them all. The parameters that come later share the last.
+const maxParameterRegions = 64
+
 func mostGeneral(f *ir.Func) (s scheme) {
-	count := f.Body.Type.Regions + 1
 	for _, v := range f.Params {
-		count += v.Type.Regions
+		for range v.Type.Regions {
+			s.positions = append(s.positions, min(len(s.positions), maxParameterRegions-1))
+		}
 	}
-	for i := range count {
-		s.positions = append(s.positions, i)
+	s.formals = make([]ir.Region, min(len(s.positions), maxParameterRegions))
+	for range f.Body.Type.Regions + 1 {
+		s.positions, s.formals = append(s.positions, len(s.formals)), append(s.formals, ir.Region{})
 	}
-	s.formals = make([]ir.Region, count)
 	return s
 }

@@ -262,4 +262,4 @@ val x = 9223372036854775808  (* error E855: 64 bits *)
 
 (* --- a datatype recurs at larger types *)
 datatype 'a nest = Nil | Cons of 'a * ('a * 'a) nest
-val x = case Cons (1, Nil) of Nil => 0 | _ => 1  (* error E855: regions *)
+val x = case Cons (1, Nil) of Nil => 0 | _ => 1  (* error E855: nest recurs at ever larger types *)
