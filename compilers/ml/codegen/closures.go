@@ -51,7 +51,11 @@ func (fr *frame) makeClosure(e *ir.Exp) {
 func (g *generator) closureCode(f *ir.Func) build.Label {
 	e := g.entryOf(f)
 	if e.closure == nil {
-		e.closure, g.later = build.NewLabel(g.unique("enter")), append(g.later, func() { g.newFrame(f).unpack(f) })
+		e.closure = build.NewLabel(g.unique("enter"))
+		// No witnesses can be given for its regions, and the checker would first
+		// try those of the same names where the closure is made.
+		own := &entry{caller: e.caller, label: e.closure, formals: regionVars("q", len(f.Formals))}
+		g.later = append(g.later, func() { g.newFrame(f, own).unpack(f) })
 	}
 	return e.closure
 }
@@ -66,13 +70,13 @@ func (fr *frame) unpack(f *ir.Func) {
 			contents = append(contents, formulae.Single(fr.name(r)))
 		}
 	}
-	vars, place := fr.binder(), regionVar(len(fr.formals))
+	vars, place := fr.binder(), regionVar("q", len(fr.formals))
 	if len(contents) > 1 {
 		vars, fr.lent = append(vars, place), append(fr.lent, place.Term())
 	}
 	arg, result := fr.typeOf(f.Params[0].Type, f.Params[0].Regions), fr.typeOf(f.Body.Type, f.Body.Regions)
 	fr.At(f.Pos)
-	fr.Annotate(fr.closure, vars, fr.closureEntry(environmentType(place.Term(), contents), arg, result, fr.lent))
+	fr.Annotate(fr.label, vars, fr.closureEntry(environmentType(place.Term(), contents), arg, result, fr.lent))
 
 	args := []slot{fr.grow(arg)}
 	fr.returnSlot = fr.grow(fr.returnAddress(result))

@@ -56,10 +56,7 @@ func newGenerator(out emitter, layouts map[*ir.Type]layout) *generator {
 
 func (g *generator) entryOf(f *ir.Func) *entry {
 	if g.entries[f] == nil {
-		e := &entry{caller: newCaller(), label: build.NewLabel(g.unique(f.Name))}
-		for i := range f.Formals {
-			e.formals = append(e.formals, regionVar(i))
-		}
+		e := &entry{caller: newCaller(), label: build.NewLabel(g.unique(f.Name)), formals: regionVars("r", len(f.Formals))}
 		g.entries[f], g.later = e, append(g.later, func() { g.function(f) })
 	}
 	return g.entries[f]
@@ -74,7 +71,8 @@ func (g *generator) unique(name string) string {
 }
 
 func (g *generator) function(f *ir.Func) {
-	rehearsed, fr := newGenerator(rehearsal{}, g.layouts).newFrame(f), g.newFrame(f)
+	e := g.entryOf(f)
+	rehearsed, fr := newGenerator(rehearsal{}, g.layouts).newFrame(f, e), g.newFrame(f, e)
 	rehearsed.body(f)
 	fr.usage = rehearsed.usage
 	fr.body(f)

@@ -32,8 +32,8 @@ type frame struct {
 	deep           bool // whether some label may have described an array
 }
 
-func (g *generator) newFrame(f *ir.Func) *frame {
-	fr := &frame{generator: g, entry: g.entryOf(f), pos: f.Pos,
+func (g *generator) newFrame(f *ir.Func, e *entry) *frame {
+	fr := &frame{generator: g, entry: e, pos: f.Pos,
 		vars: map[*ir.Var]slot{}, handles: map[*ir.Region]slot{}, names: map[*ir.Region]*formulae.Var{}}
 	for i, r := range f.Formals {
 		if fr.names[r] = fr.formals[i]; r.Live {
@@ -115,7 +115,7 @@ func (fr *frame) place(label build.Label, value *formulae.Formula) {
 
 // makeRegion pushes a new region, and names it by starting a block.
 func (fr *frame) makeRegion(r *ir.Region) {
-	fr.names[r], fr.owned = regionVar(len(fr.formals)+len(fr.owned)), append(fr.owned, r)
+	fr.names[r], fr.owned = regionVar("r", len(fr.formals)+len(fr.owned)), append(fr.owned, r)
 	fr.Emit(minikam.LetRgnInf())
 	fr.handles[r] = fr.push(formulae.Single(fr.name(r)))
 	fr.place(fr.newLabel("region"), nil)

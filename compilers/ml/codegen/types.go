@@ -150,11 +150,10 @@ func (g *generator) layoutOf(t *ir.Type) layout {
 	if known, ok := g.layouts[t]; ok {
 		return known
 	}
-	var params []*formulae.Var
+	params := regionVars("r", t.Regions)
 	var regions []formulae.Term
-	for i := range t.Regions {
-		params = append(params, regionVar(i))
-		regions = append(regions, params[i].Term())
+	for _, param := range params {
+		regions = append(regions, param.Term())
 	}
 	name, e := fmt.Sprint(t.Name, len(g.layouts)+1), formulae.NewVar("e", formulae.KindType)
 	made := layout{&formulae.Def{Name: name, Params: params}, &formulae.Def{Name: "enter_" + name, Params: append(slices.Clip(params), e)}}
@@ -178,7 +177,16 @@ func (g *generator) layoutOf(t *ir.Type) layout {
 	return made
 }
 
-func regionVar(i int) *formulae.Var { return formulae.NewVar(fmt.Sprint("r", i), formulae.KindName) }
+func regionVar(letter string, i int) *formulae.Var {
+	return formulae.NewVar(fmt.Sprint(letter, i), formulae.KindName)
+}
+
+func regionVars(letter string, n int) (vars []*formulae.Var) {
+	for i := range n {
+		vars = append(vars, regionVar(letter, i))
+	}
+	return vars
+}
 
 func terms(regions []formulae.Term) (args []formulae.Arg) {
 	for _, r := range regions {
