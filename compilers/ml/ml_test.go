@@ -182,6 +182,7 @@ func TestLimits(t *testing.T) {
 		"frames":   bench.Expand("val t = (0«, if true then [#] else [], #»)", 2000) + " val r = 0",
 		"chain":    "val x = 1" + strings.Repeat("+1", 100_000),
 		"types":    doubling,
+		"copies":   bench.Expand("fun f0 x = 1 «fun f# x = f% (ref x) + f% [x] »val r = f$ 1", 14),
 	} {
 		if _, o := run(t, text, interp.Options{}); len(o.Faults) != 1 || o.Faults[0].Code != diag.MLTooLarge {
 			t.Errorf("%s: got %v", name, o.Faults)

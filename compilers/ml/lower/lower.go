@@ -11,8 +11,9 @@ import (
 	"github.com/talcheck/tal/talcheck/diag"
 )
 
-// maxWork bounds the copying, which can double with each declaration.
-const maxWork = 3_000_000
+// Copying can double with each declaration. These bound the steps spent on types,
+// and the expressions and patterns in all copies of a declaration but the first.
+const maxWork, maxCopied = 3_000_000, 200_000
 
 type lowering struct {
 	funcs      []*ir.Func
@@ -25,6 +26,7 @@ type lowering struct {
 	declaredAt map[*ir.Func]*site
 	at         formulae.Pos
 	work       int
+	copied     int
 }
 
 // A scope belongs to one copy of a declaration.
@@ -32,6 +34,7 @@ type scope struct {
 	*lowering
 	outer *scope
 	name  string // of the function
+	again bool   // this is not the first copy
 	types map[*typed.Type]*ir.Type
 	vars  map[*typed.Var]meaning
 }
@@ -56,9 +59,17 @@ func Program(program *typed.Node) []*ir.Func {
 }
 
 func (l *lowering) spend() {
-	if l.work++; l.work > maxWork {
+	if l.work++; l.work > maxWork || l.copied > maxCopied {
 		syntax.Fail(diag.MLTooLarge, l.at, "the program is too large, once each polymorphic declaration is copied for each of its types")
 	}
+}
+
+// typeOf returns the layout of an expression or a pattern that is being lowered.
+func (s *scope) typeOf(n *typed.Node) *ir.Type {
+	if s.again {
+		s.copied++
+	}
+	return s.ground(n.Type)
 }
 
 func (l *lowering) newFunc(name string, pos formulae.Pos) *ir.Func {
@@ -84,7 +95,7 @@ func (s *scope) exp(e *typed.Node) *ir.Exp {
 		s.at = e.Pos
 	}
 	head, args := s.spine(e)
-	t := s.ground(head.Type)
+	t := s.typeOf(head)
 	lowered := s.apply(s.head(head, t), t, args)
 	lowered.Pos = e.Pos
 	return lowered
@@ -160,7 +171,7 @@ func (s *scope) bind(d *typed.Decl, rest func() *ir.Exp) *ir.Exp {
 }
 
 // maxRepeated is the most work that a polymorphic val may take at each use.
-const maxRepeated = 200
+const maxRepeated = 100
 
 // polymorphic evaluates a val again at each use. The value restriction lets it.
 // A large one becomes a function at its second use, so that its code is not repeated.
@@ -170,7 +181,7 @@ func (s *scope) polymorphic(d *typed.Decl, v *typed.Var) meaning {
 		if large[t] == nil {
 			defer s.enter(declared)()
 			use, before := s.newScope(s), s.work
-			use.name = v.Name
+			use.name, use.again = v.Name, s.again || !used[t] && len(used) > 0
 			use.choose(v.Type, t)
 			e := use.bind(d, func() *ir.Exp { return use.vars[v](t).build(nil) })
 			if !used[t] || s.work-before <= maxRepeated {
@@ -193,7 +204,7 @@ func (s *scope) function(f *typed.Function) meaning {
 		}
 		defer s.enter(declared)()
 		fn, inner, result := s.newFunc(f.Var.Name, f.Pos), s.newScope(s), t
-		inner.name = f.Var.Name
+		inner.name, inner.again = f.Var.Name, s.again || len(copies) > 0
 		inner.choose(f.Var.Type, t)
 		spread := make([]*ir.Type, len(f.Rules[0].Patterns))
 		for i := range spread {

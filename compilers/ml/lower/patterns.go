@@ -90,7 +90,7 @@ func (r *rule) patterns(p *typed.Node, spread bool) (fields []*ir.Pattern) {
 
 func (r *rule) pattern(p *typed.Node) *ir.Pattern {
 	lowered := &ir.Pattern{}
-	switch t := r.ground(p.Type); {
+	switch t := r.typeOf(p); {
 	case p.Op == typed.Variable:
 		if p.Args != nil {
 			lowered = r.pattern(p.Args[0])
