@@ -20,6 +20,9 @@ var families = []bench.Family{
 	{Name: "strings", Size: 500, Text: `: f «." line #" »;`},
 	{Name: "tokens", Size: 300, Text: "«: w# # + ; »create t «' w# , »: f cells t + @ execute ;"},
 	{Name: "deep stack", Size: 39, Text: "variable v : f «v @ »0 «+ »;"},
+	{Name: "conditions on a deep stack", Size: 39, Text: "variable v : f «v @ dup if 1+ then »0 «+ »;"},
+	{Name: "loops on a deep stack", Size: 39, Text: "variable v : f «v @ »«3 0 do i + loop % roll »;"},
+	{Name: "deep return stack", Size: 39, Text: "variable v : f «v @ >r v @ if 1 v ! then »0 «r> + »;"},
 }
 
 // Four times the program gives at most five times the assembly.

@@ -91,42 +91,79 @@ func (l *linker) signature(w *word) (s build.Signature) {
 	return s
 }
 
+// A row is neighbouring slots of a frame that all hold cells, or of which none does.
+type row struct {
+	length int
+	used   bool
+}
+
+// longRow is the fewest slots that are described as one array, or one run of junk.
+const longRow = 8
+
+// rowsOf cuts a frame into long rows and single slots.
+func rowsOf(used []bool) (rows []row) {
+	for len(used) > 0 {
+		n := slices.Index(used, !used[0])
+		if n < 0 {
+			n = len(used)
+		}
+		if n < longRow {
+			n = 1
+		}
+		rows, used = append(rows, row{n, used[0]}), used[n:]
+	}
+	return rows
+}
+
+func (r row) formula() *formulae.Formula {
+	switch {
+	case r.length == 1 && r.used:
+		return formulae.Int
+	case r.length == 1:
+		return formulae.Any
+	case r.used:
+		return formulae.Array(formulae.Number(int64(r.length)), formulae.Int)
+	}
+	return formulae.Junk(formulae.Number(cellSize * int64(r.length)))
+}
+
 // An occupancy is all that the annotation of a local label depends on.
 type occupancy struct {
 	proc      *formulae.Formula // its return address's type
 	registers uint16
-	slots     string // 1 for each that holds a cell, and 0 for the others
+	rows      string
 }
 
 // annotate places a label at which the home of each cell holds an integer, in a frame of size bytes.
 func (l *linker) annotate(label build.Label, frame build.Frame, size int64, s *stacks, pos formulae.Pos) {
-	o, slots := occupancy{proc: frame.Return}, make([]byte, size/cellSize)
+	o, used := occupancy{proc: frame.Return}, make([]bool, size/cellSize)
 	for _, v := range slices.Concat(s.data, s.returns) {
 		switch v.class {
 		case inRegister:
 			o.registers |= 1 << v.at
 		case inSlot:
-			slots[v.at] = 1
+			used[v.at] = true
 		}
 	}
-	l.spend(blockCost+describedCost*len(slots), pos)
-	if o.slots = string(slots); l.annotations[o] == nil {
-		l.annotations[o] = l.annotation(frame, o)
+	rows := rowsOf(used)
+	l.spend(blockCost+describedCost*len(rows), pos)
+	if o.rows = fmt.Sprint(rows); l.annotations[o] == nil {
+		l.annotations[o] = l.annotation(frame, size, o.registers, rows)
 	}
 	l.Annotate(label, nil, l.annotations[o])
 }
 
-func (l *linker) annotation(frame build.Frame, o occupancy) *formulae.Formula {
-	top := frame.Entry.Plus(-cellSize * int64(len(o.slots)))
+func (l *linker) annotation(frame build.Frame, size int64, registers uint16, rows []row) *formulae.Formula {
 	var parts []*formulae.Formula
 	for _, r := range cellRegisters {
-		if o.registers&(1<<r) != 0 {
+		if registers&(1<<r) != 0 {
 			parts = append(parts, holding(r, formulae.Int))
 		}
 	}
-	stack := []*formulae.Formula{formulae.MoreDown}
-	for i, used := range []byte(o.slots) {
-		stack = append(stack, formulae.In(top.Plus(cellSize*int64(i)), [...]*formulae.Formula{formulae.Any, formulae.Int}[used]))
+	top := frame.Entry.Plus(-size)
+	stack, at := []*formulae.Formula{formulae.MoreDown}, top
+	for _, r := range rows {
+		stack, at = append(stack, formulae.In(at, r.formula())), at.Plus(cellSize*int64(r.length))
 	}
 	stack = append(stack, formulae.In(frame.Entry, frame.Return))
 	return formulae.Star(append(parts, l.system, frame.Kept, holding(x86.RSP, formulae.Single(top)),
