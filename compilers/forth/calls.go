@@ -3,6 +3,7 @@ package forth
 import (
 	"slices"
 
+	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/talcheck/build"
 	"github.com/talcheck/tal/x86"
 )
@@ -82,16 +83,17 @@ func (g *generator) execute(e *effect) {
 		g.drop(1)
 		g.call(g.tokens[i])
 	} else {
-		g.call(g.dispatcher(e))
+		g.call(g.dispatcher(e, g.pos))
 	}
 }
 
 // dispatcher returns the word that executes any token of an effect, and stops on other cells.
-func (l *linker) dispatcher(e *effect) *word {
+func (l *linker) dispatcher(e *effect, pos formulae.Pos) *word {
 	key := [2]int{e.in, e.out}
 	if l.dispatchers[key] != nil {
 		return l.dispatchers[key]
 	}
+	l.spend(len(l.tokens), pos)
 	w := &word{name: "execute", recursive: true, executes: true, size: maxInlined + 1, effect: &effect{in: e.in + 1, out: e.out}}
 	use := func(name string) { w.add(l.dictionary[name].code[0]) }
 	for _, callee := range l.tokens {

@@ -20,6 +20,7 @@ type program struct {
 	tokens     []*word // those whose execution token is taken
 	strings    []byte
 	objects    int
+	followed   int              // see maxFollowed
 	dictionary map[string]*word // of the prelude
 }
 

@@ -138,7 +138,8 @@ func TestRefusals(t *testing.T) {
 		`: f >r ;`:                          "error[F203]",
 		`: f 3 0 do exit loop ;`:            "error[F203]",
 		`: f 3 0 do 1 >r i r> 2drop loop ;`: "error[F203]",
-		"\x7fELF\x00":                       "is not text",
+		": f " + strings.Repeat("380 roll dup if then ", 30_000) + ";": "too long for stacks as deep",
+		"\x7fELF\x00": "is not text",
 		strings.Repeat("1 ", 390) + strings.Repeat(".s ", 1000):      "code for the program is too large",
 		": f execute ( --" + strings.Repeat(" a", maxCells) + " ) ;": "error[F301]",
 		strings.Repeat("1 ", maxCells+1):                             "error[F301]",
@@ -146,7 +147,7 @@ func TestRefusals(t *testing.T) {
 		source := diag.NewSource("f", []byte(text))
 		program, diagnostics, _ := Compile(t.Context(), source, Options{})
 		if got := render(source, diagnostics); program != nil || !strings.Contains(got, want) {
-			t.Errorf("%s: got %s, want %s", text, got, want)
+			t.Errorf("%.80s: got %s, want %s", text, got, want)
 		}
 	}
 }

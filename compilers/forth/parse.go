@@ -14,8 +14,13 @@ import (
 //go:embed prelude.fs
 var prelude string
 
-// maxOps bounds the threaded code of a program, since templates are copied.
-const maxOps = 1 << 20
+const (
+	maxBytes = 32 << 20
+	// maxOps bounds the threaded code of a program, since templates are copied.
+	maxOps = 1 << 20
+	// definitionOps is how many a definition itself counts as.
+	definitionOps = 3
+)
 
 // A parser is the text interpreter. It runs nothing: outside a definition, it
 // adds to the main word.
@@ -40,10 +45,14 @@ type parser struct {
 	ops        int
 
 	stackWords []*word // that the program uses
+	picks      map[pick]*primitive
 }
 
 func parse(text string) *program {
-	p := &parser{program: &program{main: &word{name: "program"}}, visible: builtins(), base: 10, inPrelude: true}
+	if len(text) > maxBytes {
+		panic(fault(TooLarge, 0, "the file is longer than %d bytes", maxBytes))
+	}
+	p := &parser{program: &program{main: &word{name: "program"}}, visible: builtins(), picks: map[pick]*primitive{}, base: 10, inPrelude: true}
 	p.into = p.main
 	p.interpret(prelude)
 	p.dictionary, p.inPrelude = maps.Clone(p.visible), false
@@ -112,10 +121,14 @@ func (p *parser) unknown(name string) *diag.Diagnostic {
 	return d
 }
 
-func (p *parser) add(o op) {
-	if p.ops++; p.ops > maxOps {
+func (p *parser) count(ops int) {
+	if p.ops += ops; p.ops > maxOps {
 		panic(fault(TooLarge, p.pos, "the program has more than %d operations", maxOps))
 	}
+}
+
+func (p *parser) add(o op) {
+	p.count(1)
 	o.pos = p.pos
 	p.into.add(o)
 }

@@ -102,6 +102,7 @@ func (p *parser) begin(named bool) {
 	if p.defining != nil {
 		panic(fault(Misplaced, p.pos, `the definition of %s has no ";" before this one`, p.named.name))
 	}
+	p.count(definitionOps)
 	w := &word{name: ":noname"}
 	if named {
 		w.name = p.name()
@@ -164,20 +165,34 @@ func (p *parser) pushString(text string) {
 	p.strings = append(p.strings, text...)
 }
 
+// A pick is PICK or ROLL, with the number before it.
+type pick struct {
+	depth int
+	roll  bool
+}
+
+func (k pick) primitive() *primitive {
+	var order []int
+	for i := range k.depth + 1 {
+		order = append(order, i)
+	}
+	if order = append(order, 0); k.roll {
+		order = order[1:]
+	}
+	return shuffle(k.depth+1, order...)
+}
+
 // pick compiles PICK or ROLL.
 func (p *parser) pick(roll bool) {
 	depth, ok := p.take(opLiteral)
 	if !ok || depth.n < 0 || depth.n >= maxCells {
 		panic(fault(Unbalanced, p.pos, "the effect of PICK and ROLL depends on data, unless a number from 0 to %d comes just before", maxCells-1))
 	}
-	var order []int
-	for i := range int(depth.n) + 1 {
-		order = append(order, i)
+	k := pick{int(depth.n), roll}
+	if p.picks[k] == nil {
+		p.picks[k] = k.primitive()
 	}
-	if order = append(order, 0); roll {
-		order = order[1:]
-	}
-	p.add(op{kind: opPrimitive, primitive: shuffle(int(depth.n)+1, order...)})
+	p.add(op{kind: opPrimitive, primitive: p.picks[k]})
 }
 
 // maybeDup compiles ?DUP, where what stands beside it gives each arm a fixed effect.
