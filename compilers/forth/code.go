@@ -20,6 +20,8 @@ type program struct {
 	tokens     []*word // those whose execution token is taken
 	strings    []byte
 	objects    int
+	settled    []*word          // in that order
+	hopes      int              // rounds in progress that rely on a word never returning, and so will be repeated
 	followed   int              // see maxFollowed
 	dictionary map[string]*word // of the prelude
 }
@@ -43,7 +45,8 @@ type word struct {
 	setsBase  int  // the base that it seems to leave, or 0 for the one that it found
 	size      int  // in ops, with those of the callees that are inlined
 
-	effect *effect // once it is inferred
+	effect   *effect // once it is inferred
+	progress progress
 }
 
 // Words up to these sizes are copied into their callers.
@@ -93,10 +96,11 @@ func (w *word) add(o op) {
 // An object is a cell that is computed once, outside definitions: a constant,
 // or the address of what CREATE made.
 type object struct {
-	index int
-	known bool // at compile time
-	value int64
-	holds *effect // of the execution tokens that it seems to be, or to address
+	index  int
+	known  bool // at compile time
+	value  int64
+	holds  *effect // of the execution tokens that it seems to be, or to address
+	stored *word   // whose token the text puts there, perhaps after it is used
 }
 
 // An op is one step of threaded code.

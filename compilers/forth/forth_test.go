@@ -156,6 +156,23 @@ func TestAnEffectMayFollowExecuteAfterAnySpace(t *testing.T) {
 	compile(t, ": f execute\r\n\t\t        ( n -- n ) ;  ' drop drop  1 ' 1+ f", Options{})
 }
 
+func TestWordsRecurThroughTokens(t *testing.T) {
+	long := strings.Repeat("1+ 1- ", maxTemplate)
+	for text, want := range map[string]string{
+		`defer odd?  : even? dup if 1- odd? else drop -1 then ;
+		 :noname dup if 1- even? then ; is odd?  10 even? . 7 even? .`: "-1 0 ",
+		`variable 'sum  ' 2drop drop  : next 1- 'sum @ execute ;
+		 : sum dup if tuck + swap next else drop then ;  ' sum 'sum !  0 4 sum .`: "10 ",
+		`defer a defer b  :noname dup if 1- b else drop then ; is a  :noname dup . a ; is b  3 a`: "2 1 0 ",
+		`defer a defer b  : c ` + long + ` a ;
+		 :noname dup if 1- b 1+ then ; is a  :noname dup if 1- c 2* else 1+ then ; is b  3 a . 4 c .`: "5 3 ",
+	} {
+		if got, _ := output(t, compile(t, text, Options{})); got != want {
+			t.Errorf("%.80s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestLongStraightCodeIsChecked(t *testing.T) {
 	compile(t, ": f "+strings.Repeat("dup @ over / 3 * xor ", 300)+";", Options{TrapOverflow: true})
 }

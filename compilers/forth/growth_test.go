@@ -19,6 +19,7 @@ var families = []bench.Family{
 	{Name: "variables", Size: 500, Text: "«variable v# # v# ! »0 «v# @ + »."},
 	{Name: "strings", Size: 500, Text: `: f «." line #" »;`},
 	{Name: "tokens", Size: 300, Text: "«: w# # + ; »create t «' w# , »: f cells t + @ execute ;"},
+	{Name: "deferred words", Size: 30, Text: "defer d0 «defer d# »«:noname dup if 1- d% d# d0 then ; is d% »:noname d0 ; is d$"},
 	{Name: "deep stack", Size: 39, Text: "variable v : f «v @ »0 «+ »;"},
 	{Name: "conditions on a deep stack", Size: 39, Text: "variable v : f «v @ dup if 1+ then »0 «+ »;"},
 	{Name: "loops on a deep stack", Size: 39, Text: "variable v : f «v @ »«3 0 do i + loop % roll »;"},

@@ -69,22 +69,57 @@ func (f *inference) follow(cells int) {
 	}
 }
 
-// infer finds a word's effect. For a recursive word it starts from the paths
-// that do not recur, and repeats until the effect holds of them all.
+// A progress says how far the inference of a word has come.
+type progress uint8
+
+const (
+	unsettled progress = iota
+	hoping             // for this round, it is taken never to return
+	assumed            // for this round, it is taken to have its latest effect
+	consulted          // and the round has relied on that
+	settled
+)
+
+// infer finds a word's effect. If that depends on itself, by RECURSE or by a token,
+// it starts from the paths that do not recur, and repeats until the effect holds of them all.
 func (p *program) infer(w *word) *effect {
-	if w.effect != nil {
-		return w.effect
+	switch w.progress {
+	case unsettled:
+		p.settle(w)
+	case hoping:
+		p.hopes++
+		fallthrough
+	case assumed:
+		w.progress = consulted
 	}
-	w.effect = &effect{stops: true}
+	return w.effect
+}
+
+func (p *program) settle(w *word) {
+	if w.effect == nil {
+		w.effect = &effect{stops: true}
+	}
+	sure := len(p.settled)
 	for round := 0; ; round++ {
-		assumed, found := w.effect, (&inference{program: p, word: w}).run()
-		w.effect = found
-		if !w.recursive || found.in == assumed.in && found.out == assumed.out && found.stops == assumed.stops {
-			return found
+		before, hope := w.effect, round == 0 && w.effect.stops
+		if w.progress = assumed; hope {
+			w.progress = hoping
+		}
+		w.effect = (&inference{program: p, word: w}).run()
+		if w.progress != consulted || !hope && w.effect.in == before.in && w.effect.out == before.out && w.effect.stops == before.stops {
+			w.progress, p.settled = settled, append(p.settled, w)
+			return
 		}
 		if round > 3 {
-			panic(fault(Unbalanced, w.pos, "the effect of %s depends on how deeply it recurs: it is %v or %v", w.name, assumed, found))
+			panic(fault(Unbalanced, w.pos, "the effect of %s depends on how deeply it recurs: it is %v or %v", w.name, before, w.effect))
 		}
+		if hope {
+			p.hopes--
+		}
+		for _, doubtful := range p.settled[sure:] {
+			doubtful.progress = unsettled
+		}
+		p.settled = p.settled[:sure]
 	}
 }
 
@@ -104,7 +139,7 @@ func (f *inference) run() *effect {
 			}
 		case f.path != nil:
 			f.pos = o.pos
-			f.follow(len(f.data) + len(f.returns))
+			f.follow(1 + len(f.data) + len(f.returns))
 			f.step(o)
 		}
 		if f.path != nil && len(f.data)+len(f.returns) > maxCells || f.in > maxCells {
@@ -208,7 +243,11 @@ func (f *inference) step(o *op) {
 	case opToken:
 		f.push(cell{token: f.infer(o.word)})
 	case opObject:
-		f.push(cell{object: o.object, token: o.object.holds})
+		token := o.object.holds
+		if token == nil && o.object.stored != nil && f.word != f.main {
+			token = f.infer(o.object.stored)
+		}
+		f.push(cell{object: o.object, token: token})
 	case opBind:
 		o.object.holds, f.latest = f.pop(1)[0].token, o.object
 	case opCall:
@@ -307,8 +346,8 @@ func (f *inference) primitive(p *primitive) {
 // guess returns the effect of an EXECUTE: that of the token which seems to reach
 // it, or else the one that all the program's tokens have.
 func (f *inference) guess(token *effect) *effect {
-	if token != nil && !token.stops {
-		return &effect{in: token.in, out: token.out}
+	if token != nil && (!token.stops || f.hopes > 0) {
+		return &effect{in: token.in, out: token.out, stops: token.stops}
 	}
 	if f.common == nil {
 		f.common = f.commonEffect()

@@ -103,7 +103,8 @@ func (p *parser) lookUp() *word {
 }
 
 var unsupported = strings.Fields(`immediate postpone [compile] compile, evaluate state find word parse parse-name source >in >body
-	refill key accept quit catch throw marker include require included environment? allocate free resize { {: locals|`)
+	refill key accept quit catch throw marker include require included environment? allocate free resize { {: locals|
+	c" s\" [if] [else] [then] [defined] [undefined]`)
 
 func (p *parser) unknown(name string) *diag.Diagnostic {
 	d := fault(UnknownWord, p.pos, "%q is neither a word nor a number in base %d", name, p.base)
@@ -165,6 +166,7 @@ func (p *parser) take(kind opKind) (o op, ok bool) {
 
 func (p *parser) compile(w *word) {
 	p.followBase(w)
+	p.followToken(w)
 	if !p.inPrelude && w.isStackWord() && !slices.Contains(p.stackWords, w) {
 		p.stackWords = append(p.stackWords, w)
 	}
@@ -176,6 +178,19 @@ func (p *parser) compile(w *word) {
 		p.splice(w)
 	default:
 		p.add(op{kind: opCall, word: w})
+	}
+}
+
+// followToken notes where "' NAME IS DEFERRED" or "' NAME VARIABLE !" stores a token.
+func (p *parser) followToken(w *word) {
+	token := p.last(1, opToken)
+	if w.name != "!" || token == nil {
+		return
+	}
+	if address := p.last(0, opObject); address != nil {
+		address.object.stored = token.word
+	} else if variable := p.last(0, opCall); variable != nil && variable.word.object != nil {
+		variable.word.object.stored = token.word
 	}
 }
 

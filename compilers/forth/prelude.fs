@@ -3,6 +3,7 @@
 
 : true -1 ;   : false 0 ;   : bl 32 ;   : cell 8 ;
 : 0< 0 < ;   : 0> 0 > ;   : 0<> 0 <> ;   : invert -1 xor ;
+: 0<= 0 <= ;   : 0>= 0 >= ;   : u<= u> 0= ;   : u>= u< 0= ;
 : 1+ 1 + ;   : 1- 1 - ;   : negate 0 swap - ;   : (negate) 0 swap (-) ;
 : 2* 1 lshift ;   : 2/ 1 (arshift) ;
 : abs dup negate max ;   : (abs) dup (negate) max ;
@@ -24,7 +25,13 @@
   255 and $0101010101010101 (*) -rot
   begin dup 7 u> while  >r 2dup ! 8 (+) r> 8 (-)  repeat
   bounds ?do  dup i c!  loop drop ;
-: erase 0 fill ;
+: erase 0 fill ;   : blank bl fill ;
+: -trailing  begin dup while  2dup (+) 1 (-) c@ bl = while  1 (-)  repeat then ;
+: (order) ( a b -- -1|0|1 )  2dup u< -rot u> (-) ;
+: compare ( address u address u -- -1|0|1 )
+  rot 2dup swap (order) >r  min 0 ?do
+    over i (+) c@  over i (+) c@  (order) ?dup if  nip nip unloop rdrop exit  then
+  loop 2drop r> ;
 
 \ Output waits in the first bytes of data space. The system's variables follow BASE.
 : (used) base 8 (+) ;   : (held) base 16 (+) ;   : (hold-start) base 24 (+) ;
