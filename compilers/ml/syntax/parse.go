@@ -114,6 +114,9 @@ func describe(fault participle.Error) string {
 	if _, wanted, _ := strings.Cut(fault.Message(), "(expected "); expectation.MatchString(wanted) {
 		message += "; expected " + expectation.FindString(wanted)
 	}
+	if message == `unexpected "="; expected "=>"` {
+		message += ", or parentheses around the case or fn that ends the clause before"
+	}
 	return message
 }
 

@@ -263,3 +263,16 @@ val x = 9223372036854775808  (* error E855: 64 bits *)
 (* --- a datatype recurs at larger types *)
 datatype 'a nest = Nil | Cons of 'a * ('a * 'a) nest
 val x = case Cons (1, Nil) of Nil => 0 | _ => 1  (* error E855: nest recurs at ever larger types *)
+
+(* --- a minus sign for a negative number *)
+val x = abs (-1)  (* error E851: ~ to negate *)
+
+(* --- a condition as an operand *)
+val x = 1 + if true then 1 else 2  (* error E851: needs parentheses *)
+
+(* --- a case swallows the next clause *)
+fun f 0 = case 1 of 0 => 1 | _ => 2
+  | f n = n  (* error E851: parentheses around the case *)
+
+(* --- an integer is applied *)
+val x = 1 2  (* error E854: has type int and is no function *)

@@ -118,8 +118,10 @@ func (c *checker) constructor(con *Con, index int) *Node {
 }
 
 func (c *checker) call(function, arg *Node) *Node {
-	if function.Type.Resolve().Con != Arrow {
+	if t := function.Type.Resolve(); t.isFlexible() {
 		c.expect(function, arrow(arg.Type, c.fresh()), "this is applied to an argument, and")
+	} else if t.Con != Arrow {
+		mistyped(function.Pos, "this has type %s and is no function, but an argument follows it", new(printer).print(t, loosely))
 	}
 	t := function.Type.Resolve()
 	c.expect(arg, t.Args[0], "the argument")

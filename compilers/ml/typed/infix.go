@@ -32,9 +32,9 @@ func group(terms []term, apply func(function, arg *Node) *Node) *Node {
 	var climb func(least int) *Node
 	climb = func(least int) *Node {
 		if len(terms) == 0 {
-			missingOperand(end)
+			syntax.Fail(diag.MLSyntax, end, "this infix operator has no right operand; one that starts with if, case, fn or while needs parentheses")
 		} else if terms[0].infix != nil {
-			missingOperand(terms[0].node.Pos)
+			syntax.Fail(diag.MLSyntax, terms[0].node.Pos, "this infix operator has no left operand; write op before it to pass it, or ~ to negate")
 		}
 		left := terms[0].node
 		for terms = terms[1:]; len(terms) > 0 && terms[0].infix == nil; terms = terms[1:] {
@@ -50,10 +50,6 @@ func group(terms []term, apply func(function, arg *Node) *Node) *Node {
 		return left
 	}
 	return climb(0)
-}
-
-func missingOperand(pos formulae.Pos) {
-	syntax.Fail(diag.MLSyntax, pos, "this infix operator needs an operand on each side, or op before it")
 }
 
 // tuple returns a tuple of expressions or of patterns. One field is itself.

@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -42,6 +43,9 @@ func lookUp[T any](s *scope, table func(*scope) map[string]*T, name string) *T {
 	return nil
 }
 
+// foreign gives Standard ML's spelling for that of other languages.
+var foreign = map[string]string{"==": "=", "!=": "<>", "&&": "andalso", "||": "orelse", "%": "mod"}
+
 // need is lookUp for a name that must be declared.
 func need[T any](s *scope, table func(*scope) map[string]*T, name string, pos formulae.Pos) *T {
 	if meaning := lookUp(s, table, name); meaning != nil {
@@ -55,7 +59,7 @@ func need[T any](s *scope, table func(*scope) map[string]*T, name string, pos fo
 		known = append(known, slices.Sorted(maps.Keys(table(s)))...)
 	}
 	fault := diag.Diagnostic{Pos: pos, Code: diag.MLUnbound, Message: name + " is not declared"}
-	if near := diag.NearMiss(name, known); near != "" {
+	if near := cmp.Or(foreign[name], diag.NearMiss(name, known)); near != "" {
 		fault.Fix = "did you mean " + near + "?"
 	}
 	panic(fault)
