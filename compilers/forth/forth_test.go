@@ -202,11 +202,11 @@ func FuzzCompile(f *testing.F) {
 // Most of these programs are refused. The rest must get past the checker.
 func TestJumbledWords(t *testing.T) {
 	vocabulary := strings.Split("1,0,-1,v,t,dup,drop,swap,over,+,<,0=,/,@,!,>r,r>,i,exit,recurse,leave,unloop,abort,execute,['] dup,['] 1+,"+
-		"here,allot,create,does>,if # then,if # else # then,?dup if # then,begin # until,begin # again,begin # while # repeat,"+
+		"here,allot,create,does>,d,['] t is d,if # then,if # else # then,?dup if # then,begin # until,begin # again,begin # while # repeat,"+
 		"do # loop,?do # +loop,case 1 of # endof # endcase,[ 3 ] literal", ",")
 	random, accepted := rand.New(rand.NewPCG(1, 2)), 0
 	for range 100 * *programs {
-		text := "variable v : t ; : t # ; : u # ; 1 2 3 4 5 u t ' t v ! u t"
+		text := "variable v defer d : t ; : t # ; : u # ; ' u is d 1 2 3 4 5 u t ' t v ! u t"
 		for n := 0; strings.Contains(text, "#"); n++ {
 			var words []string
 			for range random.IntN(max(1, 5-n/2)) {

@@ -162,11 +162,22 @@ func TestWidePrograms(t *testing.T) {
 		"closures":   {bench.Expand("fun id f = f «val f# = id (fn x => x + #) »val r = 0«+ f# 0»", 100), 5050},
 		"divisors":   {bench.Expand("«val x# = ~# val y# = if x# < 0 then 1 else 0 »val r = x100 div x7 + x100 mod x7 + x100 div x1 + x100 mod x1", 100), 112},
 		"parameters": {bench.Expand("fun f (n«, x#») = if n > 0 then g (n«, [x#]») else x30 and g (n«, x#») = f (n - 1«, hd x# + 1») val r = f (3«, #»)", 30), 33},
-		"equality":   {variants + "val r = if C7 (1, [2]) = C7 (1, [2]) andalso C7 (1, []) <> C8 (1, []) andalso None = None then 1 else 0", 1},
+		// Each of these gives the sum of the squares up to 150 only if no two variables are confused.
+		"long-lived values": {bench.Expand("«val x# = [#] val y# = # »val r = 0« + hd x# * y#»", 150), 1136275},
+		"globals":           {bench.Expand("fun f0 () = 0 «val x# = ref # fun f# () = f% () + # * !x# »val r = f$ ()", 150), 1136275},
+		"nested captures":   {bench.Expand("fun bind (x, k) = k x val r = «bind ([#], fn x# => »0« + # * hd x#»«)»", 150), 1136275},
+		"curried":           {bench.Expand("fun f« x#» = 0« + # * hd x#» val g = f val r = g« [#]»", 150), 1136275},
+		"equality":          {variants + "val r = if C7 (1, [2]) = C7 (1, [2]) andalso C7 (1, []) <> C8 (1, []) andalso None = None then 1 else 0", 1},
 	} {
 		if _, o := run(t, test.text, interp.Options{}); o.Faults != nil || o.Result != test.want {
 			t.Errorf("%s: got %+v, want %d", name, o, test.want)
 		}
+	}
+}
+
+func TestOperatorsOfOtherLanguagesAreTranslated(t *testing.T) {
+	if _, o := run(t, "val x = 1 == 2", interp.Options{}); len(o.Faults) != 1 || o.Faults[0].Fix != "did you mean =?" {
+		t.Errorf("got %v", o.Faults)
 	}
 }
 

@@ -86,7 +86,7 @@ func (fr *frame) annotate(label build.Label, vars []*formulae.Var, value *formul
 // charge counts a label, a jump or a call, at which the checker goes over the whole frame.
 func (fr *frame) charge() {
 	if fr.described += max(0, fr.parts-freeParts); fr.described > maxDescribed {
-		syntax.Fail(diag.MLTooLarge, fr.pos, "too many values are in use across too many branches and calls; move some of them into functions")
+		syntax.Fail(diag.MLTooLarge, fr.pos, "too many values are in use across too many branches and calls; name some of them with val")
 	}
 }
 

@@ -1,6 +1,10 @@
 package lower
 
-import "github.com/talcheck/tal/compilers/ml/ir"
+import (
+	"slices"
+
+	"github.com/talcheck/tal/compilers/ml/ir"
+)
 
 // Each label describes all the variables that are still to be used, so many of
 // them across many branches would cost their product.
@@ -21,12 +25,30 @@ type frame struct {
 	homes
 }
 
-// relieve makes a function that has too many variables with distant uses keep them in environments.
+// relieve makes a function that has many branches, and many variables with distant uses,
+// keep them in environments.
 func relieve(f *ir.Func) {
 	fr := &frame{owner: f, depth: map[*ir.Var]int{}, distant: map[*ir.Var]bool{}, homes: homes{}}
-	if fr.survey(f.Body, 0); fr.rows() > maxRows {
+	if fr.survey(f.Body, 0); min(fr.rows(), branches(f)) > maxRows {
 		fr.rewrite(f.Body, 0, nil)
 	}
+}
+
+// branches counts, roughly, the places at which the checker goes over a function's frame.
+func branches(f *ir.Func) (n int) {
+	f.Body.Walk(func(e *ir.Exp) {
+		switch e.Op {
+		case ir.If, ir.Call, ir.Apply, ir.Divide, ir.Modulo:
+			n++
+		case ir.Match:
+			for _, rule := range e.Rules {
+				if slices.ContainsFunc(rule.Patterns, func(p *ir.Pattern) bool { return p.Test != ir.Anything }) {
+					n++
+				}
+			}
+		}
+	})
+	return n
 }
 
 func (fr *frame) isDistant(use *ir.Exp, depth int) bool {

@@ -6,7 +6,7 @@ import (
 	"github.com/talcheck/tal/compilers/ml/ir"
 )
 
-// maxCaptured bounds the free variables that a function is passed one by one.
+// maxCaptured is the most free variables that a function is always passed one by one.
 const maxCaptured = 32
 
 // A site is the scope of one rule, where functions may be declared.
@@ -50,12 +50,13 @@ type lifting struct {
 }
 
 // lift makes each function's free variables its last parameters, which every
-// call and closure passes. A function that has too many is passed an environment
-// in place of the outermost.
+// call and closure passes. If that would cost too much, a function that has many is
+// passed an environment in place of the outermost.
 func (l *lowering) lift() {
 	lf := &lifting{lowering: l, homes: homes{}, crowded: map[*ir.Func]bool{}}
 	lf.survey()
-	if excess := lf.excess(); len(excess) > 0 {
+	if lf.isCostly() {
+		excess := lf.excess()
 		for _, s := range l.sites {
 			s.environment = s.outer.environment
 			if vars := those(s.vars, excess); vars != nil {
@@ -117,6 +118,25 @@ func (l *lifting) free(uses []capture, choose func(c capture, passed int) *ir.Va
 		need(c)
 	}
 	return free
+}
+
+// isCostly reports whether passing every free variable is out of proportion to
+// the program. Each costs at every use of its function, and at every branch in it.
+func (l *lifting) isCostly() bool {
+	const allowance, perExpression, maxPassed = 2000, 4, 1000
+	budget, cost := allowance, map[*ir.Func]int{}
+	for _, f := range l.funcs {
+		cost[f] = len(l.users[f]) + branches(f)
+		f.Body.Walk(func(*ir.Exp) { budget += perExpression })
+	}
+	l.free(l.uses, func(c capture, passed int) *ir.Var {
+		if budget -= cost[c.f]; budget < 0 || passed == maxPassed {
+			budget = -1
+			return nil
+		}
+		return c.v
+	})
+	return budget < 0
 }
 
 // excess returns the variables for which some function has no room, and marks that as crowded.
