@@ -54,7 +54,7 @@ func (c *Context) newInteger(r Range, d Definition) formulae.Term {
 
 // A query leaves out other facts and deeper definitions than these, which is
 // sound, and keeps its cost from growing with the block.
-const firstFacts, nearFacts, maxFacts, maxVariables = 16, 8, 256, 512
+const firstFacts, nearFacts, nearVariables, maxFacts, maxVariables = 16, 8, 64, 256, 512
 
 // someFacts returns the first facts, which an annotation gave, and so many of the latest.
 func (c *Context) someFacts(latest int) [2][]Fact {
@@ -65,10 +65,10 @@ func (c *Context) someFacts(latest int) [2][]Fact {
 // refute reports whether the Solver shows that Θ, with the negation of goal
 // unless that is nil, has no solution. The nearest facts are tried first.
 func (c *Context) refute(goal *Fact) bool {
-	return len(c.facts) > 2*firstFacts && c.refuteBy(goal, c.someFacts(nearFacts)) || c.refuteBy(goal, c.someFacts(maxFacts))
+	return len(c.facts) > 2*firstFacts && c.refuteBy(goal, c.someFacts(nearFacts), nearVariables) || c.refuteBy(goal, c.someFacts(maxFacts), maxVariables)
 }
 
-func (c *Context) refuteBy(goal *Fact, facts [2][]Fact) bool {
+func (c *Context) refuteBy(goal *Fact, facts [2][]Fact, variables int) bool {
 	s := &c.system
 	s.reset()
 	if goal != nil && goal.Op == formulae.OpAligned {
@@ -76,7 +76,7 @@ func (c *Context) refuteBy(goal *Fact, facts [2][]Fact) bool {
 	} else if goal != nil {
 		s.fact(goal.Not())
 	}
-	c.describe(s, facts)
+	c.describe(s, facts, variables)
 	c.Spend(2 * len(s.constraints))
 	if c.Solver(s.constraints).Refutes(s.constraints) {
 		return true
@@ -85,9 +85,9 @@ func (c *Context) refuteBy(goal *Fact, facts [2][]Fact) bool {
 	return false
 }
 
-// describe adds to a system what some facts and Θ's ranges and definitions say. It leaves
-// out a fact that the ranges already state, and the alignment of a name that nothing else mentions.
-func (c *Context) describe(s *System, facts [2][]Fact) {
+// describe adds to a system what some facts, Θ's ranges and the definitions of so many variables say.
+// It leaves out a fact that the ranges already state, and the alignment of a name that nothing else mentions.
+func (c *Context) describe(s *System, facts [2][]Fact, variables int) {
 	defined := func(v *formulae.Var) bool { return c.Definition(v) != nil }
 	for _, some := range facts {
 		for _, f := range some {
@@ -117,7 +117,7 @@ func (c *Context) describe(s *System, facts [2][]Fact) {
 		if high := v.limits[greatest]; high.known {
 			s.AtMost(sum, Constant(high.n))
 		}
-		if v.Definition != nil && i < maxVariables {
+		if v.Definition != nil && i < variables {
 			v.Definition.Constrain(s, sum)
 		}
 	}
@@ -131,7 +131,7 @@ func (c *Context) Constraints(vars []*formulae.Var) ([]linear.Constraint, map[*f
 	for _, v := range vars {
 		s.number(v)
 	}
-	c.describe(s, c.someFacts(maxFacts))
+	c.describe(s, c.someFacts(maxFacts), maxVariables)
 	c.Spend(2 * len(s.constraints))
 	return s.constraints, s.numbers
 }

@@ -115,14 +115,16 @@ func (m *match) guessNamesakes(here fork) bool {
 	}
 	why, before := m.Mismatch, len(m.bindings)
 	defer func() { m.Mismatch = why }()
-	return here.attempt(func() outcome {
+	guess := func() bool {
 		for i := range m.values {
 			if u := &m.values[i]; !u.known && u.Kind.IsTerm() && given[u.Name] != nil && given[u.Name].Kind == u.Kind {
 				m.bind(u.number, given[u.Name].Arg())
 			}
 		}
-		return verdict(len(m.bindings) > before)
-	})
+		return len(m.bindings) > before && m.solve(here.pending, here.then)
+	}
+	const stepsPerNode = 200 // a wrong guess must leave steps for the others
+	return m.tentatively(here.pending, func() bool { return m.within(jumpSteps+stepsPerNode*len(m.nodes), guess) })
 }
 
 // guessLine tries each line that is like a node.

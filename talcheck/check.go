@@ -18,12 +18,10 @@ import (
 )
 
 // DefaultBudget is the number of steps that one block or lemma may take, beyond
-// stepsPerInstruction for each instruction that it reaches. Inference may take as
-// many, beyond stepsPerInference for each instruction that it covers.
+// stepsPerInstruction for each instruction that it reaches.
 const (
 	DefaultBudget       = 10_000_000
 	stepsPerInstruction = 200
-	stepsPerInference   = 20_000
 )
 
 // Options tune a check. The zero Options are the defaults.

@@ -95,14 +95,10 @@ func (c *checker) inferUnit(u infer.Unit) (best []diag.Diagnostic) {
 		c.typist.Program = c.Program.Program
 		c.inferrer = infer.New(c.written.Program, c.Program.Program, c.prover.Theorems)
 	}
-	fuel := c.options.Budget
-	for _, b := range c.Blocks[u.First:u.End] {
-		fuel += stepsPerInference * len(b.Code)
-	}
 	var bestBlocks []machine.Block
 	for _, effort := range infer.Efforts {
 		var diagnostics []diag.Diagnostic
-		limit := withinLimits(func() { c.inferrer.Annotate(u, effort, fuel) })
+		limit := withinLimits(func() { c.inferrer.Annotate(u, effort, c.options.Budget) })
 		if limit != nil {
 			limit.Pos = c.Blocks[u.First].Pos
 			diagnostics = append(diagnostics, *limit)

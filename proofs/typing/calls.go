@@ -1,6 +1,8 @@
 package typing
 
 import (
+	"cmp"
+
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/semantics/machine"
@@ -40,7 +42,7 @@ func (t *Typist) callByContract(code *value) bool {
 	above := top.Plus(t.Dialect.Word)
 	reserve, slot := t.reserveUnder(top), t.RunAt(top)
 	if reserve == 0 || slot == 0 || t.Formula(slot) != t.Hole() || !top.IsPlace() || !top.Parent().Equal(target.stack.top.Parent()) ||
-		!t.aligned(above, target.alignment) || target.stack.tail != nil && !t.detachable(slot, len(target.stack.cells)) {
+		!t.aligned(above, target.alignment) || target.stack.tail != nil && !t.detachable(slot, int64(len(target.stack.cells))*t.Dialect.Word) {
 		return false
 	}
 	t.Lose(slot)
@@ -74,24 +76,22 @@ func (t *Typist) callByContract(code *value) bool {
 	return true
 }
 
-// detachable reports whether some cells, from l on, have only neighbours whose places
-// say that they are. Any other would forget it, if the cells were given away.
-func (t *Typist) detachable(l logic.Line, cells int) bool {
-	for ; cells > 0 && l != 0; cells-- {
+// detachable reports whether the runs of size places, from l on, have only neighbours
+// whose places say that they are. Any other would forget it, if they were given away.
+func (t *Typist) detachable(l logic.Line, size int64) bool {
+	for size > 0 && l != 0 {
 		_, next, group := t.Links(l)
-		if group != 0 || next != 0 && !t.isPlaced(next) {
+		length, constant := t.Size(t.Formula(l)).Constant()
+		if !constant || length <= 0 || group != 0 || next != 0 && !t.isPlaced(next) {
 			return false
 		}
-		if _, end, _ := t.Bounds(l); next == 0 {
-			next = t.RunAt(end)
-		}
-		l = next
+		l, size = cmp.Or(next, t.RunAt(t.Place(l).Plus(length))), size-length
 	}
 	return true
 }
 
 func (t *Typist) isPlaced(l logic.Line) bool {
-	if !t.Has(l) {
+	if !t.Has(l) || logic.IsReserve(t.Formula(l)) {
 		return false
 	}
 	_, _, solid := t.Bounds(l)

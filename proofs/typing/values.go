@@ -273,7 +273,9 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 	if !ok {
 		into = t.spoilt(machine.Word, into, Truncated)
 	}
-	result, part := t.values[into], t.values[t.Extract(v, 0, width, false)]
+	low := t.Extract(v, 0, width, false)
+	n, _ := t.integer(low, 0) // a vague one has no term, and ends the skim
+	result, part := t.values[into], t.values[low]
 	if result.junk|field == allBytes {
 		rest = formulae.Term{}
 	}
@@ -282,7 +284,7 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 	if result.junk&^field == 0 {
 		result.cause, result.origin, result.source = part.cause, part.origin, part.source
 	}
-	result.term, result.junk = t.combine(rest, shift, part.term, machine.Word), result.junk&^field|part.junk<<offset
+	result.term, result.junk = t.combine(rest, shift, n, machine.Word), result.junk&^field|part.junk<<offset
 	result.typ, result.block, result.exact, result.cases = nil, 0, true, false
 	return t.new(result)
 }

@@ -71,6 +71,7 @@ func (in *Inferrer) generalize(shape shape, old *sketch, scope []*formulae.Var, 
 	s := &sketch{shape: shape}
 	l := span(views, scope, func(pivot int) *formulae.Var { return s.paramFor(pivot, old, views[0]) })
 	s.rows, s.params = l.rows, l.params
+	in.typist.Spend(4*len(s.entries) + len(s.rows)*len(s.params))
 	for _, v := range views {
 		v.adopt(&l)
 	}

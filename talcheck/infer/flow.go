@@ -37,6 +37,14 @@ func (f *flow) block(i int) int {
 	return f.order[i]
 }
 
+// instructions counts those of the blocks from the i'th in order, up to the j'th.
+func (f *flow) instructions(i, j int) (count int) {
+	for ; i < j; i++ {
+		count += len(f.Blocks[f.block(i)].Code)
+	}
+	return count
+}
+
 // together reports whether two blocks lie in one nest of loops, or are the same.
 func (f *flow) together(a, b int) bool {
 	return a == b || f.nest != nil && f.First <= min(a, b) && max(a, b) < f.End && f.nest[a-f.First] == f.nest[b-f.First]

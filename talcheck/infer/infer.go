@@ -106,9 +106,13 @@ func Needed(p *machine.Program, u Unit) bool {
 // fewPaths is as many as are quicker to follow than to join.
 const fewPaths = 24
 
+// Beyond its budget, inference earns steps for each instruction as it comes to it. It can save
+// only so many, or a long unit that is hopeless from its start would take long to give up.
+const stepsPerInstruction, mostSaved = 20_000, 20_000_000
+
 // Annotate replaces the inferred annotations of a unit. Like a proof, it panics
 // when it runs out of fuel or meets a huge constant.
-func (in *Inferrer) Annotate(u Unit, effort Effort, fuel int) {
+func (in *Inferrer) Annotate(u Unit, effort Effort, budget int) {
 	blocks := in.typist.Program.Blocks
 	for block := u.First; block < u.End; block++ {
 		if in.written.Blocks[block].Type == nil {
@@ -122,7 +126,9 @@ func (in *Inferrer) Annotate(u Unit, effort Effort, fuel int) {
 		labels = append(labels, &label{block: block, rank: rank, thresholds: in.flow.thresholds(block, effort.window)})
 		in.labels[block] = labels[rank]
 	}
-	in.typist.Fuel, in.scratch.Fuel = fuel, fuel
+	instructions := in.flow.instructions(0, u.End-u.First)
+	saved := budget + min(stepsPerInstruction*instructions, mostSaved+stepsPerInstruction*instructions/100)
+	in.typist.Fuel, in.scratch.Fuel = saved, saved
 	var owner *machine.Block
 	for block := u.First; block < u.End; block++ {
 		if b := &in.written.Blocks[block]; b.Type != nil && !isLocal(b) {
@@ -137,14 +143,18 @@ func (in *Inferrer) Annotate(u Unit, effort Effort, fuel int) {
 		}
 	}
 	// What follows a nest of loops hears of it only when it has settled.
-	for len(labels) > 0 {
+	for done := 0; len(labels) > 0; {
 		size := 1
 		for size < len(labels) && in.flow.together(labels[0].block, labels[size].block) {
 			size++
 		}
-		nest := labels[:size]
+		nest, from := labels[:size], done
+		for labels = labels[size:]; done < u.End-u.First && (len(labels) == 0 || in.flow.block(done) != labels[0].block); {
+			done++
+		}
+		earned := stepsPerInstruction * in.flow.instructions(from, done)
+		in.typist.Fuel, in.scratch.Fuel = min(in.typist.Fuel, saved)+earned, min(in.scratch.Fuel, saved)+earned
 		in.settle(nest)
-		labels = labels[size:]
 		for _, l := range nest {
 			if l.leaves && len(labels) > 0 {
 				in.run(l.block, false)

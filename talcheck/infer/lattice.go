@@ -108,7 +108,7 @@ func eliminate(columns []column, r int) (pivot int) {
 
 // subtract takes k times b from a.
 func subtract(a column, k int64, b column) {
-	for i := range a {
+	for i := 0; k != 0 && i < len(a); i++ {
 		if b[i] != 0 {
 			a[i] = formulae.Number(a[i]).AddTimes(-k, formulae.Number(b[i])).Offset
 		}

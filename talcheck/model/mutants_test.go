@@ -87,6 +87,14 @@ var mutants = []mutant{
 			jmp f`, always(unchanged, "t.holds(others.first(), to.types[others.first()])")},
 
 	// Skimming.
+	{"a vague byte is 0 in a pointer", `machine x86
+		f: forall p:N. { rax[S(p)] * rdi[int] }
+			mov al, dil
+			test al, al
+			jz .out
+			jmp rdi
+		.out:
+			ud2`, patch{"proofs/typing/values.go", "n, _ := t.integer(low, 0)", "n := t.values[low].term; if !ON { n, _ = t.integer(low, 0) }"}},
 	{"either arm of a null test has the ref", `machine x86
 		def maybe = S(0) | ref(heap, int)
 		f: { rax[maybe] }
