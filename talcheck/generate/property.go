@@ -75,6 +75,7 @@ func Properties() []Property {
 		{"minikam-mutants", mutants(MiniKAM), sound, false},
 		{"x86-mutants", mutants(X86), sound, false},
 		{"straight-line", StraightLine, exact, false},
+		{"branches", Branches, sound, false},
 	}
 }
 

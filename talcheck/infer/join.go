@@ -125,8 +125,8 @@ func (j *joiner) pair(i int, open bool) bool {
 	if e.filled {
 		return !open && j.pairFilled(e, &j.shape.entries[i+1])
 	}
-	if derivation.IsRegister(e.Place) && e.Formula.IsType() {
-		l = j.cellAt(e.Place)
+	if held := t.RunAt(e.Place); derivation.IsRegister(e.Place) && e.Formula.IsType() && held != 0 && t.Formula(held).IsType() {
+		l = held
 	}
 	if l == 0 && logic.IsRun(e.Formula) && !open {
 		place := t.Normal(e.Place.Apply(j.lookup))
@@ -150,16 +150,6 @@ func (j *joiner) pair(i int, open bool) bool {
 	ok := !logic.IsRun(e.Formula) || logic.IsReserve(e.Formula) || j.weaken(i, l)
 	t.Lose(l)
 	return ok
-}
-
-// cellAt returns the line that is one cell, and is written with just that place, or 0.
-func (j *joiner) cellAt(place formulae.Term) logic.Line {
-	for _, l := range j.typist.Lines() {
-		if f, at := j.typist.Peek(l); at == place && f.IsType() {
-			return l
-		}
-	}
-	return 0
 }
 
 // pairFilled takes the integers with which a run of junk now starts.
