@@ -17,14 +17,14 @@ import (
 
 // isOwn reports whether no other package can give a symbol a definition or a type.
 func (p *assembled) isOwn(symbol listing.Symbol) bool {
-	return symbol.File != "" || packageOf(symbol) == p.Types.Path() && !p.renamed[symbol]
+	return symbol.File != "" || packageOf(symbol) == p.prefix && !p.renamed[symbol]
 }
 
 // checkData reports each GLOBL whose bytes Go may take for more than numbers. DATA could forge
 // a pointer there, and NOPTR would hide one from the collector.
 func (p *assembled) checkData() (reports []Report) {
 	for symbol, data := range p.Data {
-		name, inPackage := strings.CutPrefix(symbol.Name, p.Types.Path()+".")
+		name, inPackage := strings.CutPrefix(symbol.Name, p.prefix+".")
 		variable := p.variable(symbol)
 		switch {
 		case data.File == "" || symbol.File != "": // it is another package's or the assembler's, or Go cannot name it
@@ -62,7 +62,7 @@ func (t *translation) static(symbol listing.Symbol) machine.Register {
 	if int(x86.FirstStatic)+len(t.symbols) == math.MaxUint8 {
 		t.unsupported(", in a function with so many symbols")
 	}
-	name := strings.TrimPrefix(symbol.Name, t.pkg.Types.Path()+".")
+	name := strings.TrimPrefix(symbol.Name, t.pkg.prefix+".")
 	o := &object{name: name, kind: ofStatic, base: formulae.NewAtom(name), element: 1, writable: true, plain: true}
 	piece := machine.Piece{Cell: byteCell}
 	data, variable := t.pkg.Data[symbol], t.pkg.variable(symbol)

@@ -19,6 +19,7 @@ type assembled struct {
 	*Package
 	*listing.Object
 	options      Options
+	prefix       string // of its symbols
 	architecture string
 	// functions has what a call may name, in this package or another.
 	functions    map[listing.Symbol]*listing.Function
@@ -41,9 +42,9 @@ func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, e
 	if err != nil {
 		return nil, err
 	}
-	p := &assembled{Package: pkg, options: options, architecture: toolchain.GOARCH,
+	p := &assembled{Package: pkg, options: options, prefix: prefixOf(pkg.Types), architecture: toolchain.GOARCH,
 		functions: map[listing.Symbol]*listing.Function{}, declarations: map[listing.Symbol]*declaration{}, renamed: map[listing.Symbol]bool{}}
-	if p.Object, err = toolchain.Assemble(ctx, pkg.Types.Path(), pkg.Types, pkg.assembly()); err != nil {
+	if p.Object, err = toolchain.Assemble(ctx, p.prefix, pkg.Types, pkg.assembly()); err != nil {
 		return nil, err
 	}
 	for _, file := range pkg.Files {
@@ -69,8 +70,12 @@ func assemble(ctx context.Context, pkg *Package, options Options) (*assembled, e
 func (p *assembled) readLinknames(file *ast.File) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
-			if words := strings.Fields(comment.Text); len(words) == 3 && words[0] == "//go:linkname" && words[2] != p.Types.Path()+"."+words[1] {
-				p.renamed[listing.Symbol{Name: words[2]}] = true
+			words := strings.Fields(comment.Text)
+			if len(words) != 3 || words[0] != "//go:linkname" {
+				continue
+			}
+			if symbol := listing.Public(words[2]); symbol.Name != p.prefix+"."+words[1] {
+				p.renamed[symbol] = true
 			}
 		}
 	}
@@ -83,7 +88,7 @@ func (p *assembled) declare(f *ast.FuncDecl, comments []*ast.Comment) {
 	}
 	name := p.Types.Path() + "." + f.Name.Name
 	d := &declaration{signature: function.Signature(), inGo: f.Body != nil, pos: f.Pos(), requires: slices.Clone(p.options.Requires[name])}
-	p.declarations[listing.Symbol{Name: name}] = d
+	p.declarations[listing.Symbol{Name: p.prefix + "." + f.Name.Name}] = d
 	for _, comment := range comments {
 		// gofmt leaves the directive alone, but people may type a space.
 		if text, ok := strings.CutPrefix(strings.Replace(comment.Text, "// tal:", "//tal:", 1), directive); ok {
@@ -93,6 +98,14 @@ func (p *assembled) declare(f *ast.FuncDecl, comments []*ast.Comment) {
 	}
 }
 
+// prefixOf returns what the linker calls a package.
+func prefixOf(pkg *types.Package) string {
+	if pkg.Name() == "main" {
+		return "main"
+	}
+	return pkg.Path()
+}
+
 // packageOf returns the import path in a symbol's name, or "".
 func packageOf(symbol listing.Symbol) string {
 	return symbol.Name[:max(strings.LastIndexByte(symbol.Name, '.'), 0)]
@@ -100,7 +113,7 @@ func packageOf(symbol listing.Symbol) string {
 
 // isForeign reports whether a symbol belongs to another package.
 func (p *assembled) isForeign(symbol listing.Symbol) bool {
-	return packageOf(symbol) != "" && packageOf(symbol) != p.Types.Path()
+	return packageOf(symbol) != "" && packageOf(symbol) != p.prefix
 }
 
 // choosesABI matches the packages whose assembly may say <ABIInternal>.
@@ -123,7 +136,7 @@ func (p *assembled) foreignFunctions(ctx context.Context, toolchain listing.Tool
 	}
 	others, _ := load(ctx, p.Dir, p.options.BuildFlags, slices.Sorted(maps.Keys(paths)))
 	for _, other := range others {
-		if object, err := toolchain.Assemble(ctx, other.Types.Path(), nil, slices.DeleteFunc(other.assembly(), isConstrained)); err == nil {
+		if object, err := toolchain.Assemble(ctx, prefixOf(other.Types), nil, slices.DeleteFunc(other.assembly(), isConstrained)); err == nil {
 			functions = append(functions, object.Functions...)
 			for symbol, data := range object.Data {
 				p.Define(symbol, listing.Data{Size: data.Size, ReadOnly: true})
@@ -171,7 +184,7 @@ func (p *assembled) entries() []*listing.Function {
 // variable returns the Go variable that a symbol names, or nil.
 func (p *assembled) variable(symbol listing.Symbol) *types.Var {
 	for _, pkg := range append([]*types.Package{p.Types}, p.Types.Imports()...) {
-		if name, ok := strings.CutPrefix(symbol.Name, pkg.Path()+"."); ok && symbol.File == "" {
+		if name, ok := strings.CutPrefix(symbol.Name, prefixOf(pkg)+"."); ok && symbol.File == "" {
 			if v, ok := pkg.Scope().Lookup(name).(*types.Var); ok {
 				return v
 			}

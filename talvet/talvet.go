@@ -139,7 +139,7 @@ func Check(ctx context.Context, pkg *Package, options Options) ([]Report, error)
 }
 
 func (p *assembled) check(ctx context.Context, f *listing.Function) Report {
-	report := Report{Name: strings.TrimPrefix(f.Name, p.Types.Path()+"."), Position: f.Position, Instructions: len(f.Code)}
+	report := Report{Name: strings.TrimPrefix(f.Name, p.prefix+"."), Position: f.Position, Instructions: len(f.Code)}
 	d := p.declarations[f.Symbol]
 	var requires []string
 	if d != nil {

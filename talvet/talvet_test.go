@@ -347,3 +347,22 @@ func TestBuildFlags(t *testing.T) {
 		}
 	}
 }
+
+// The linker calls a command's package main, and escapes a dot after the last slash of a path.
+func TestLinkerNames(t *testing.T) {
+	const store = "TEXT ·store(SB), 4, $0\nMOVQ $1, ·slot(SB); RET\nGLOBL ·slot(SB), 16, $8\n"
+	const alias = "\nimport _ \"unsafe\"\n//go:linkname p %s.slot\nvar p *int\nfunc store()\n"
+	_, reports := checkAll(t, module(t, map[string]string{
+		"m.go":     "package main" + fmt.Sprintf(alias, "main") + "var n int\nfunc count()\nfunc main() {}\n",
+		"m.s":      store + "TEXT main·count(SB), 4, $0\nINCQ main·n(SB); RET\n",
+		"n.v2/n.s": store, "n.v2/n.go": "package n" + fmt.Sprintf(alias, "m/n%2ev2"),
+	}), Options{Quick: true})
+	var got []string
+	for _, r := range reports {
+		got = append(got, r.Name+" "+r.Verdict.String())
+	}
+	want := []string{"store not proved", "count proved", "slot unsupported", "store not proved", "slot unsupported"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-// Assemble reads the assembly files of the package at an import path.
+// Assemble reads the assembly files of the package at an import path, which is main for a command.
 // They have a go_asm.h unless declarations is nil.
 func (t Toolchain) Assemble(ctx context.Context, path string, declarations *types.Package, files []string) (*Object, error) {
 	work, err := os.MkdirTemp("", "talvet")

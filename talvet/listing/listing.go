@@ -127,7 +127,7 @@ func (o *Object) read(file, text string) error {
 			if m[1] == "R_CALL" && function != nil {
 				continue
 			}
-			name := newSymbol(m[2], false, "").Name
+			name := Public(m[2]).Name
 			if o.Addressed[name] = true; function == nil {
 				o.InData[name] = true
 				o.Define(symbol, Data{Size: math.MaxInt64, ReadOnly: true})
@@ -139,6 +139,7 @@ func (o *Object) read(file, text string) error {
 	for _, f := range o.Functions[first:] {
 		trace.complete(f)
 		f.unwrap()
+		trace.checkPops(f)
 		f.Code = joinPrefixes(decodeRaw(f.Code))
 	}
 	return nil
@@ -171,6 +172,9 @@ func (in *Instruction) Callee() (Symbol, bool) {
 	o := in.Operands[0]
 	return o.Symbol, o.Base == "SB" && o.Value == 0 && o.Index == ""
 }
+
+// Public returns the symbol with a name in the linker's spelling, which escapes some characters.
+func Public(name string) Symbol { return newSymbol(name, false, "") }
 
 func newSymbol(name string, private bool, file string) Symbol {
 	if plain, err := url.PathUnescape(name); err == nil {
@@ -217,7 +221,7 @@ func (f *Function) add(in Instruction, operands, file string) {
 			f.Unread = "a frame that is no whole number of words"
 		}
 	case "FUNCDATA": // the maps of the arguments, of their layout and of the frame; only the assembler can spell gclocals·
-		switch plain := newSymbol(operands, false, "").Name; {
+		switch plain := Public(operands).Name; {
 		case strings.HasPrefix(operands, "$1, gclocals·"):
 			f.NoLocalPointers = true
 		case plain != "$0, "+f.Name+".args_stackmap(SB)" && plain != "$5, "+f.Name+".arginfo0(SB)":

@@ -16,6 +16,7 @@ type trace struct {
 
 type traced struct {
 	definitions int
+	pops        int // in the source
 	setsSP      bool
 	unread      string
 }
@@ -40,7 +41,7 @@ func (t *trace) function(name string) *traced {
 // read reports whether a line is the trace's.
 func (t *trace) read(file, line string) bool {
 	if m := setsSPLine.FindStringSubmatch(line); m != nil {
-		t.function(newSymbol(m[1], false, "").Name).setsSP = true
+		t.function(Public(m[1]).Name).setsSP = true
 		return true
 	}
 	end := strings.LastIndex(line, ")\t") // of the position
@@ -57,7 +58,9 @@ func (t *trace) read(file, line string) bool {
 		if name := o.Symbol.Name; !slices.Contains(t.spellings[name], o) {
 			t.spellings[name] = append(t.spellings[name], o)
 		}
-	case mnemonic != "PUSHQ" && mnemonic != "POPQ" && movesStack.MatchString(mnemonic):
+	case mnemonic == "POPQ":
+		t.last.pops++
+	case mnemonic != "PUSHQ" && movesStack.MatchString(mnemonic):
 		t.last.unread = mnemonic
 	}
 	return true
@@ -80,5 +83,19 @@ func (t *trace) complete(f *Function) {
 		} else if named || in.Mnemonic == "JMP" && len(in.Operands) == 1 && in.PC < int64(len(f.bytes)) && f.bytes[in.PC] == indirect {
 			in.Operands[0] = Operand{Text: in.Operands[0].Text}
 		}
+	}
+}
+
+// checkPops looks for an epilogue that was written by hand, and taken for the
+// assembler's own. The assembler counts its POPQ against all the lines below.
+func (t *trace) checkPops(f *Function) {
+	pops := 0
+	for _, in := range f.Code {
+		if in.Mnemonic == "POPQ" {
+			pops++
+		}
+	}
+	if pops < t.function(f.Name).pops {
+		f.Unread = "POPQ BP and JMP in place of RET f(SB)"
 	}
 }

@@ -49,3 +49,9 @@ func Shifted()
 // Prefixed has bytes whose meaning the manuals leave open.
 func Prefixed(p *[8]byte)
 func PrefetchOK()
+
+// Unwound takes its frame down by hand, above a call. UnwoundOK leaves that to the assembler.
+func Unwound(n int)
+func UnwoundOK(n int)
+func onward(n int) {}
+func pause()       {}

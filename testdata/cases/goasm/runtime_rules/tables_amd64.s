@@ -151,3 +151,24 @@ TEXT ·Prefixed(SB), NOSPLIT, $0-8
 TEXT ·PrefetchOK(SB), NOSPLIT, $0
 	BYTE $0x0F; BYTE $0x0D; BYTE $0x8F; LONG $512 // PREFETCHW 512(DI)
 	RET
+
+TEXT ·Unwound(SB), 0, $0-8 // FAULT E809
+	CMPQ n+0(FP), $0
+	JEQ work
+	JMP tail
+done:
+	RET
+tail:
+	POPQ BP
+	JMP ·onward(SB)
+work:
+	CALL ·pause(SB)
+	JMP done
+
+TEXT ·UnwoundOK(SB), 0, $0-8
+	CMPQ n+0(FP), $0
+	JEQ work
+	RET ·onward(SB)
+work:
+	CALL ·pause(SB)
+	RET
