@@ -76,7 +76,7 @@ func (t *translation) assertBools(role string, leaves []leaf) {
 		}
 		source := fmt.Sprintf("byte ptr [rsp+%d]", l.offset)
 		if _, single := l.typ.(*types.Basic); !single || t.function.ABIInternal && i > 0 {
-			refuse(listing.Position{}, "the %s %s, of type %s", role, l.name, l.typ)
+			refuse(listing.Position{}, "the %s %s, of type %s, whose bools talvet does not follow", role, l.name, l.typ)
 		} else if t.function.ABIInternal {
 			source = "al"
 		}
@@ -85,5 +85,15 @@ func (t *translation) assertBools(role string, leaves []leaf) {
 		t.assert(formulae.Exists([]*formulae.Var{k}, formulae.Star(formulae.In(register(x86.RAX), formulae.Single(k.Term())),
 			formulae.Compare(k.Term(), formulae.OpLessEqual, formulae.Number(1)), formulae.Top)),
 			duty{diag.BadResult, "the " + role + " " + l.name + " may be neither 0 nor 1, and Go may index by a bool without a check", machine.NoRegister})
+	}
+}
+
+// assumeBools follows a call, whose results are arbitrary bytes so far. A mask changes no bool.
+func (t *translation) assumeBools(results []leaf) {
+	for _, l := range results {
+		if isBasic(l.typ, types.IsBoolean) {
+			t.emit(t.intel(fmt.Sprintf("and byte ptr [rsp+%d], 1", l.offset)), site{})
+			t.emit(t.extension.SpoilFlags(), site{})
+		}
 	}
 }

@@ -40,7 +40,7 @@ func usesFrame(f *listing.Function) bool {
 // inline calls a function, from depth bytes below the frame. Its return address and
 // its frame are not given to it. If it saves BP, the caller's is forgotten.
 func (t *translation) inline(f *listing.Function, depth int64) {
-	back, size := t.newLabel(), argumentsStart(f)
+	back, size := t.newLabel(), f.ArgumentsStart()
 	move := func(by int64) {
 		if t.emit(t.intel(fmt.Sprintf("lea rsp, [rsp+%d]", by)), site{}); f.SavesBP {
 			t.emit(t.extension.Forget(1<<x86.RBP), site{})
@@ -88,10 +88,10 @@ func (t *translation) call(depth int64) {
 	if slices.ContainsFunc(params, func(l leaf) bool { return hasPointers(l.typ) || t.isSealed(l) }) {
 		t.unsupported(", a call that passes pointers, or another package's private fields")
 	}
-	_, size = layOut(d.signature.Results(), "", size)
+	results, size := layOut(d.signature.Results(), "", size)
 	// The runtime moves only the pointers that a declaration tells it of.
 	var stale []int64
-	declared, _ := layOut(t.signature.Params(), "", argumentsStart(t.function))
+	declared, _ := layOut(t.signature.Params(), "", t.function.ArgumentsStart())
 	for _, cell := range t.cells {
 		isPointer := func(l leaf) bool { return l.offset == cell.at.Offset && hasPointers(l.typ) }
 		if cell.at.Head() == t.stack.base && cell.typ.IsType() && !slices.ContainsFunc(declared, isPointer) {
@@ -115,6 +115,7 @@ func (t *translation) call(depth int64) {
 		duty{diag.NotRestored, "BP may not point at the frame during a call, and Go's tracer and profilers follow it", x86.RBP})
 	t.assertBools("argument", params)
 	t.emit(t.extension.Call(size, stale), site{})
+	t.assumeBools(results)
 }
 
 // assertArgumentsMapped is for where the stack may move. The runtime then
@@ -178,7 +179,7 @@ func (t *translation) tailCall(depth int64, ret func()) {
 	case d != nil && d.inGo && depth == 0 && !t.function.ABIInternal && t.sameFrame(d.signature, t.signature):
 		t.restore()
 		unchanged := []*formulae.Formula{formulae.Top}
-		params, _ := layOut(t.signature.Params(), "arg", argumentsStart(t.function))
+		params, _ := layOut(t.signature.Params(), "arg", t.function.ArgumentsStart())
 		for _, l := range params {
 			before := len(unchanged)
 			for _, cell := range t.cells {

@@ -24,10 +24,11 @@ func (t *translation) explain(typist *typing.Typist, f *typing.Fault) diag.Diagn
 	switch o := t.objectAt(f.Place.Head()); {
 	case s.duty != nil:
 		return say(s.duty.code, "%s", s.duty.message)
-	case f.Kind == typing.NotOwned && s.Masked:
-		return say(diag.Unsupported, "%s, whose mask decides what it touches", s.Mnemonic)
 	case f.Kind == typing.NotOwned && o != nil:
 		code, message := t.explainAccess(typist, f, s, o)
+		if s.Masked && code != diag.ReadOnly {
+			return say(diag.Unsupported, "talvet does not follow masks, and with all bits set %s %s", s.Mnemonic, message)
+		}
 		return say(code, "%s %s", s.Mnemonic, message)
 	case f.Kind == typing.WrongElement || f.Kind == typing.NotReturned:
 		return say(diag.ReadOnly, "%s stores a pointer in memory that holds only integers", s.Mnemonic)
@@ -46,6 +47,8 @@ func (t *translation) explain(typist *typing.Typist, f *typing.Fault) diag.Diagn
 		return say(diag.Misaligned, "%s needs %s to be aligned to %d bytes, which is not known", s.Mnemonic, addressText(s), s.Alignment)
 	case f.Kind == typing.BadDivision:
 		return say(diag.MayTrap, "%s may divide by zero, or overflow", s.Mnemonic)
+	case f.Kind == typing.NoInteger && strings.Contains(s.Mnemonic, "DIV"):
+		return say(diag.MayTrap, "%s may overflow: DX, AX or the divisor may be unset, or hold an address", s.Mnemonic)
 	case f.Kind == typing.FallsOff:
 		return say(diag.MayTrap, "control runs off the end of the function")
 	}
@@ -53,7 +56,7 @@ func (t *translation) explain(typist *typing.Typist, f *typing.Fault) diag.Diagn
 }
 
 func addressText(s site) string {
-	if i := slices.IndexFunc(s.Operands, func(o listing.Operand) bool { return o.Kind == listing.Memory }); i >= 0 {
+	if i := slices.IndexFunc(s.Operands, func(o listing.Operand) bool { return o.Kind == listing.Memory || o.Kind == listing.Target }); i >= 0 {
 		return s.Operands[i].Text
 	}
 	if strings.HasPrefix(s.Mnemonic, "PUSH") || strings.HasPrefix(s.Mnemonic, "POP") {
@@ -70,8 +73,8 @@ func (t *translation) explainAccess(typist *typing.Typist, f *typing.Fault, s si
 	access := describeAccess(f.Writing, size)
 	s.Size = size
 	if o == t.stack {
-		if offset.Base == nil && offset.Offset >= argumentsStart(t.function) {
-			return diag.OutsideFrame, fmt.Sprintf("%s at %d(FP), but arguments and results take %s", access, offset.Offset-argumentsStart(t.function), bytes(t.argsSize))
+		if offset.Base == nil && offset.Offset >= t.function.ArgumentsStart() {
+			return diag.OutsideFrame, fmt.Sprintf("%s at %d(FP), but arguments and results take %s", access, offset.Offset-t.function.ArgumentsStart(), bytes(t.argsSize))
 		}
 		return diag.OutsideFrame, fmt.Sprintf("%s at %s, which may lie outside the frame of %s", access, addressText(s), bytes(t.function.Frame))
 	}
@@ -93,6 +96,8 @@ func (t *translation) explainAccess(typist *typing.Typist, f *typing.Fault, s si
 		return diag.ReadOnly, fmt.Sprintf("%s of %s, over a pointer, the length beside one, or another package's private field", access, o.name)
 	case starts && ends:
 		return diag.NotProved, fmt.Sprintf("%s of %s, which may span its fields", access, o.name)
+	case offset.Base == nil && o.size.Base == nil:
+		return diag.OutOfBounds, fmt.Sprintf("%s at offset %d of %s, which has %s", access, offset.Offset, o.name, bytes(o.size.Offset))
 	case !starts && (ends || holds(unwrapped, o.size) || t.names(offset)):
 		return diag.OutOfBounds, fmt.Sprintf("%s that may start before %s: cannot show %s", access, o.name, t.bound(typist, s, o, formulae.Term{}, offset))
 	}

@@ -30,7 +30,7 @@ func newContract(home *types.Package, f *listing.Function, d *declaration, a ass
 	}
 	c.addStack(-pushed(f), f.Frame, slots(f))
 
-	start := argumentsStart(f)
+	start := f.ArgumentsStart()
 	params, end := layOut(signature.Params(), "arg", start)
 	if f.ABIInternal {
 		c.passInRegisters(params, signature)
@@ -62,13 +62,6 @@ func newContract(home *types.Package, f *listing.Function, d *declaration, a ass
 	return c
 }
 
-func argumentsStart(f *listing.Function) int64 {
-	if f.SavesBP {
-		return f.Frame + 2*word
-	}
-	return f.Frame + word
-}
-
 func (c *contract) hold(r machine.Register, value formulae.Term) {
 	c.cells = append(c.cells, cell{at: register(r), typ: formulae.Single(value)})
 }
@@ -90,11 +83,8 @@ func (c *contract) addStack(from, to int64, cells map[int64]*formulae.Formula) {
 	runUpTo(to)
 }
 
-// pushes gives what an instruction adds to the depth of the stack.
-var pushes = map[string]int64{"PUSHQ": word, "POPQ": -word}
-
 func hasPushes(f *listing.Function) bool {
-	return slices.ContainsFunc(f.Code, func(in listing.Instruction) bool { return pushes[in.Mnemonic] != 0 })
+	return slices.ContainsFunc(f.Code, func(in listing.Instruction) bool { return in.Pushes() != 0 })
 }
 
 // guardRoom is a safe part of the 800 bytes that are left after a check for stack overflow.
@@ -104,7 +94,7 @@ const guardRoom = 512
 func pushed(f *listing.Function) (most int64) {
 	var depth int64
 	for _, in := range f.Code {
-		depth += pushes[in.Mnemonic]
+		depth += in.Pushes()
 		most = max(most, depth)
 	}
 	if !f.NoSplit {
@@ -129,7 +119,7 @@ func slots(f *listing.Function) map[int64]*formulae.Formula {
 	})
 	var depth int64
 	for _, in := range f.Code {
-		depth += pushes[in.Mnemonic]
+		depth += in.Pushes()
 		vector := slices.ContainsFunc(in.Operands, func(o listing.Operand) bool { return o.Kind == listing.Register && vectorRegister.MatchString(o.Text) })
 		for i, o := range in.Operands {
 			offset := o.Value - depth
@@ -237,7 +227,7 @@ func (c *contract) returned(r result) *formulae.Formula {
 		element = t
 	}
 	if !takesAnyBytes(c.home, element) {
-		refuse(listing.Position{}, "the result %s, of type %s", r.name, r.typ)
+		refuse(listing.Position{}, "the result %s, of type %s, which may lead to pointers, bools or private fields", r.name, r.typ)
 	}
 	arm := func(run *run) *formulae.Formula {
 		var vars []*formulae.Var

@@ -61,7 +61,7 @@ func (t *translation) instruction() {
 		}
 	}
 	t.emit(in, site{Access: access})
-	if t.usage(&in).written>>x86.RSP&1 != 0 && (pushes[t.current.Mnemonic] == 0 || t.current.String() == "POPQ SP") {
+	if t.usage(&in).written>>x86.RSP&1 != 0 && (t.current.Pushes() == 0 || t.current.String() == "POPQ SP") {
 		t.assertUnwinding()
 	}
 }
@@ -129,7 +129,7 @@ func (t *translation) intelOperand(o listing.Operand, width machine.Width) strin
 	case ok && (o.Text != "SPB" || width == 1): // IMULQ AX, SPB is encoded as IMULQ AX
 		return x86.RegisterName(r, width)
 	case !slices.Contains(highBytes, o.Text) || width > 1: // NOTL BH is encoded as NOTL DI
-		t.unsupported("")
+		t.unknown()
 	}
 	if slices.ContainsFunc(t.current.Operands, func(o listing.Operand) bool { return strings.HasPrefix(o.Base, "R") || strings.HasPrefix(o.Index, "R") }) {
 		t.unsupported(", which cannot be encoded as written")
@@ -148,7 +148,7 @@ func (t *translation) fromTable() (machine.Instruction, x86.Access) {
 		case o.Kind == listing.Memory:
 			args[i].Class = x86.Memory
 		case !vectorRegister.MatchString(o.Text):
-			t.unsupported("")
+			t.unknown()
 		case t.function.ABIInternal && o.Text[1:] == "15" && (i == len(args)-1 || t.current.Operands[i+1].Kind == listing.Constant): // as in CMPPD
 			t.unsupported(", since ABIInternal keeps X15 zero")
 		default:
@@ -156,8 +156,10 @@ func (t *translation) fromTable() (machine.Instruction, x86.Access) {
 		}
 	}
 	in, access, ok := t.extension.Instruction(t.current.Mnemonic, args)
-	if !ok || access.Masked && len(t.null) > 0 { // which need not fault on nil
-		t.unsupported("")
+	if !ok {
+		t.unknown()
+	} else if access.Masked && len(t.null) > 0 {
+		t.unsupported(", whose mask may keep it from faulting on a nil pointer")
 	}
 	return in, access
 }
@@ -168,7 +170,7 @@ func (t *translation) setAddress(in *machine.Instruction, o listing.Operand) {
 		if name == "" {
 			return machine.NoRegister
 		} else if !ok {
-			t.unsupported("")
+			t.unknown()
 		}
 		return r
 	}

@@ -195,7 +195,7 @@ func TestWitnessSuggestionAndTypedFiles(t *testing.T) {
 		"m.s:3: f: not proved [E801]: MOVQ reads 8 bytes that may end past b: cannot show 8 <= len(b); " +
 			"with len(b) = 0, line 3 reads 8 bytes past b; it is proved with //tal:requires len(b) >= 8",
 		"m.s:5: g: unsupported [E809]: a function with no Go declaration in this package",
-		"m.s:11: h: not proved [E801]: MOVQ reads 8 bytes that may end past p: cannot show 8 <= 2; line 11 reads 6 bytes past p; it is proved with //tal:requires len(p) >= 4",
+		"m.s:11: h: not proved [E801]: MOVQ reads 8 bytes at offset 0 of p, which has 2 bytes; line 11 reads 6 bytes past p; it is proved with //tal:requires len(p) >= 4",
 	}
 	if len(got) != 4 || !slices.Equal(got[:3], want) || !strings.HasPrefix(got[3], "bad.tal:3: bad.tal: not proved [E202]") {
 		t.Errorf("got %q", got)
@@ -215,7 +215,7 @@ func TestOtherPackage(t *testing.T) {
 		"n/load.s":       "TEXT ·F" + loadWord,
 	}), Options{Quick: true})
 	want := []string{
-		"load.s:3: narrow: not proved [E801]: MOVQ reads 8 bytes that may end past p: cannot show 8 <= 4",
+		"load.s:3: narrow: not proved [E801]: MOVQ reads 8 bytes at offset 0 of p, which has 4 bytes",
 		"m.s:6: tagged: unsupported [E809]: JMP m/n.G(SB), a jump to unknown code",
 		"a.s:1: H: unsupported [E809]: a function with no Go declaration in this package",
 	}

@@ -65,6 +65,14 @@ func refuse(at listing.Position, format string, args ...any) {
 
 func (t *translation) unsupported(why string) { refuse(t.current.Position, "%s%s", t.current, why) }
 
+// unknown refuses the current instruction, in whatever form it has.
+func (t *translation) unknown() {
+	if t.current.IsRaw() {
+		t.unsupported(", among raw bytes that talvet cannot decode; write the instruction by name")
+	}
+	t.unsupported(", which is not among the instructions and operands that talvet knows")
+}
+
 // maxSites bounds a function with all that it inlines.
 const maxSites = 200_000
 
@@ -138,7 +146,7 @@ func (t *translation) emit(in machine.Instruction, s site) {
 // intel reads an instruction of the checker's own subset.
 func (t *translation) intel(text string) (in machine.Instruction) {
 	if _, err := x86.Set.Parse(text, &in); err != nil {
-		t.unsupported("")
+		t.unknown()
 	}
 	return in
 }
@@ -196,7 +204,7 @@ func (t *translation) assertUnwinding() {
 	t.assert(formulae.Exists([]*formulae.Var{k}, formulae.Star(
 		formulae.In(register(x86.RSP), formulae.Single(t.stack.base.Term().Add(k.Term()))),
 		formulae.Compare(formulae.Number(-pushed(t.function)-aligningRoom), formulae.OpLessEqual, k.Term()),
-		formulae.Compare(k.Term(), formulae.OpLessEqual, formulae.Number(argumentsStart(t.function))), formulae.Top)),
+		formulae.Compare(k.Term(), formulae.OpLessEqual, formulae.Number(t.function.ArgumentsStart())), formulae.Top)),
 		duty{diag.NotRestored, "SP may leave the frame, and the panic for a nil pointer would write below it", machine.NoRegister})
 }
 
@@ -222,7 +230,7 @@ func (t *translation) leave() {
 		}
 		t.assert(t.returned(r), duty{diag.BadResult, "the result " + r.name + why, machine.NoRegister})
 	}
-	_, start := layOut(t.signature.Params(), "", argumentsStart(t.function))
+	_, start := layOut(t.signature.Params(), "", t.function.ArgumentsStart())
 	results, _ := layOut(t.signature.Results(), "ret", start)
 	if i := slices.IndexFunc(results, t.isSealed); i >= 0 {
 		refuse(listing.Position{}, "the result %s, which is private to another package", results[i].name)
@@ -249,7 +257,7 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 	pushing, counted := hasPushes(f), depth
 	for i := range f.Code {
 		in := &f.Code[i]
-		t.counted, counted = counted, counted+pushes[in.Mnemonic]
+		t.counted, counted = counted, counted+in.Pushes()
 		if !reached[i] {
 			continue
 		}
@@ -280,6 +288,9 @@ func (t *translation) body(f *listing.Function, depth int64, ret func()) {
 			ret()
 		case in.Mnemonic == "JMP" && in.Leaves:
 			t.tailCall(depth, ret)
+		case in.Mnemonic == "JMP":
+			t.callee()
+			t.unsupported(", which leaves the frame on the stack; RET with that operand takes it down")
 		case in.Mnemonic == "CALL":
 			t.call(depth)
 		case stops(in):
@@ -346,7 +357,7 @@ func (t *translation) repeat() {
 	kind := in.Mnemonic[:len(in.Mnemonic)-1]
 	compares := kind == "CMPS" || kind == "SCAS"
 	if len(in.Operands) > 0 || !compares && (in.Prefix != "REP" || kind != "MOVS" && kind != "STOS" && kind != "LODS") {
-		t.unsupported("")
+		t.unknown()
 	}
 	t.place(again)
 	t.jump(t.extension.BranchOnCount(true), done)

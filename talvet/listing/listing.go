@@ -66,6 +66,14 @@ type Function struct {
 	bytes  []byte
 }
 
+// ArgumentsStart returns how far above SP the arguments are, after the prologue.
+func (f *Function) ArgumentsStart() int64 {
+	if f.SavesBP {
+		return f.Frame + 16
+	}
+	return f.Frame + 8
+}
+
 // An Instruction is in Go's spelling and order of operands.
 type Instruction struct {
 	Position
@@ -74,6 +82,17 @@ type Instruction struct {
 	Mnemonic string
 	Operands []Operand
 	Leaves   bool // whether the frame is taken down first
+}
+
+// Pushes returns what an instruction adds to the depth of the stack.
+func (in *Instruction) Pushes() int64 {
+	switch in.Mnemonic {
+	case "PUSHQ":
+		return 8
+	case "POPQ":
+		return -8
+	}
+	return 0
 }
 
 func (in *Instruction) String() string {
@@ -140,6 +159,7 @@ func (o *Object) read(file, text string) error {
 		trace.complete(f)
 		f.unwrap()
 		trace.checkPops(f)
+		f.respell()
 		f.Code = joinPrefixes(decodeRaw(f.Code))
 	}
 	return nil
@@ -274,6 +294,24 @@ func (f *Function) unwrap() {
 
 func (in *Instruction) exits() bool {
 	return in.Mnemonic == "RET" || in.Mnemonic == "JMP" && len(in.Operands) == 1 && in.Operands[0].Base == "SB"
+}
+
+// respell puts back the offsets from FP, and from the SP of named locals, that the
+// source has. It changes only the text of operands, which is what reports quote.
+func (f *Function) respell() {
+	below := f.Frame
+	for _, in := range f.Code {
+		for i, o := range in.Operands {
+			if o.Base == "SP" && o.Symbol.Name != "" {
+				from, offset := o.Text[strings.IndexByte(o.Text, '('):], o.Value-below
+				if strings.HasPrefix(from, "(FP)") {
+					offset -= f.ArgumentsStart() - f.Frame
+				}
+				in.Operands[i].Text = fmt.Sprintf("%s%+d%s", o.Symbol.Name, offset, from)
+			}
+		}
+		below += in.Pushes()
+	}
 }
 
 // joinPrefixes makes one instruction of REP and what it repeats.

@@ -12,7 +12,8 @@ import (
 
 var rawSizes = map[string]int{"BYTE": 1, "WORD": 2, "LONG": 4, "QUAD": 8}
 
-func (in *Instruction) isRaw() bool {
+// IsRaw reports whether an instruction is bytes that have not been decoded.
+func (in *Instruction) IsRaw() bool {
 	return rawSizes[in.Mnemonic] != 0 && len(in.Operands) == 1 && in.Operands[0].Kind == Constant
 }
 
@@ -21,7 +22,7 @@ func (in *Instruction) isRaw() bool {
 func decodeRaw(code []Instruction) (decoded []Instruction) {
 	for len(code) > 0 {
 		n := 1
-		for code[0].isRaw() && n < len(code) && code[n].isRaw() {
+		for code[0].IsRaw() && n < len(code) && code[n].IsRaw() {
 			n++
 		}
 		decoded, code = append(decoded, decodeRun(code[:n])...), code[n:]
@@ -30,7 +31,7 @@ func decodeRaw(code []Instruction) (decoded []Instruction) {
 }
 
 func decodeRun(run []Instruction) (decoded []Instruction) {
-	if !run[0].isRaw() {
+	if !run[0].IsRaw() {
 		return run
 	}
 	var bytes []byte
@@ -52,7 +53,8 @@ func decodeRun(run []Instruction) (decoded []Instruction) {
 }
 
 // spelt has encodings that x86asm misreads, or that have no vector register.
-var spelt = map[string]string{"\xC5\xF8\x77": "VZEROUPPER", "\xC5\xFC\x77": "VZEROALL", "\x90": "NOPL", "\xCC": "UNDEF"}
+var spelt = map[string]string{"\xC5\xF8\x77": "VZEROUPPER", "\xC5\xFC\x77": "VZEROALL", "\x90": "NOPL", "\xCC": "UNDEF",
+	"\x0F\x01\xD0": "XGETBV", "\x0F\x01\xF9": "RDTSCP"}
 
 // goSpellings has the common instructions that Go names otherwise than Intel does.
 var goSpellings = map[x86asm.Op]string{

@@ -58,3 +58,10 @@ func CopyOK(dst, src []bool)
 
 //tal:requires len(dst) >= len(src)
 func Copy(dst []bool, src []byte)
+
+func isSmall(n int) bool { return n < 10 }
+func small(n int) byte   { return byte(n) }
+
+func ForwardedOK(n int) bool
+func Forwarded(n int) bool
+func FlagsOfCall(n int, table *[1]byte)

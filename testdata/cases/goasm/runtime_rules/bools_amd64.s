@@ -233,3 +233,26 @@ TEXT ·CopyOK(SB), NOSPLIT, $0-48
 
 TEXT ·Copy(SB), NOSPLIT, $0-48
 	EACH(NOP) // FAULT E807
+
+#define FORWARD(f) \
+	NO_LOCAL_POINTERS; MOVQ n+0(FP), AX; MOVQ AX, (SP); CALL f(SB); MOVB 8(SP), AX
+
+TEXT ·ForwardedOK(SB), 0, $16-9
+	FORWARD(·isSmall)
+	MOVB AX, ret+8(FP)
+	RET
+
+TEXT ·Forwarded(SB), 0, $16-9
+	FORWARD(·small)
+	MOVB AX, ret+8(FP)
+	RET // FAULT E807
+
+// The flags say nothing of a call's result.
+TEXT ·FlagsOfCall(SB), 0, $16-16
+	FORWARD(·isSmall)
+	JNE done
+	MOVBQZX AX, AX
+	MOVQ table+8(FP), BX
+	MOVB (BX)(AX*1), AX // FAULT E801
+done:
+	RET
