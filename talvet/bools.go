@@ -33,7 +33,7 @@ func (g goTypist) boolsAt(address machine.Value) ([]boolRun, formulae.Term) {
 		return nil, formulae.Term{}
 	}
 	place := g.placeOf(address)
-	if o := g.objectAt(place.Head()); o != nil {
+	if o := g.contract.objectAt(place.Head()); o != nil {
 		return o.bools, place.Displacement()
 	}
 	return []boolRun{{to: formulae.Number(word)}}, formulae.Term{} // any byte may be one
@@ -51,9 +51,8 @@ func (g goTypist) Load(address machine.Value, width machine.Width) machine.Value
 	return v
 }
 
-// Store is stuck, as a division that overflows is, unless each byte that may be a bool gets 0 or 1.
-func (g goTypist) Store(address machine.Value, width machine.Width, v machine.Value) {
-	g.Typist.Store(address, width, v)
+// needBools is stuck, as a division that overflows is, unless each byte that may be a bool gets 0 or 1.
+func (g goTypist) needBools(address machine.Value, width machine.Width, v machine.Value) {
 	runs, at := g.boolsAt(address)
 	for _, r := range runs {
 		misses := func(from, to int64) bool { return g.AtMost(at.Plus(to), r.from) || g.AtMost(r.to, at.Plus(from)) }

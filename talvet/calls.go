@@ -98,7 +98,7 @@ func (t *translation) call(depth int64) {
 			stale = append(stale, cell.at.Offset)
 		}
 	}
-	if slices.ContainsFunc(declared, isOpaquePointer) {
+	if slices.ContainsFunc(declared, t.isOpaquePointer) {
 		t.unsupported(", a call during which the collector reads an argument that talvet does not follow")
 	}
 	for _, cell := range t.cells {
@@ -128,14 +128,12 @@ func (t *translation) assertArgumentsMapped() {
 }
 
 // isOpaquePointer reports whether an argument holds pointers but gives a function no memory.
-func isOpaquePointer(l leaf) bool {
-	switch typ := l.typ.Underlying().(type) {
+func (c *contract) isOpaquePointer(l leaf) bool {
+	switch l.typ.(type) {
 	case *types.Pointer, *types.Slice:
-		return false
-	case *types.Basic:
-		return typ.Kind() == types.UnsafePointer
+		return c.isSealed(l)
 	}
-	return hasPointers(l.typ)
+	return hasPointers(l.typ) && (!isString(l.typ) || c.isSealed(l))
 }
 
 // memmove touches what runtime.memmove does, which never moves the stack.

@@ -12,7 +12,7 @@ import (
 // a bool is 0 or 1, and the stack may move during a call.
 type goTypist struct {
 	*typing.Typist
-	objectAt        func(*formulae.Var) *object
+	contract        *contract
 	hasBools, moves bool
 }
 
@@ -24,7 +24,7 @@ func (t *translation) keepGosRules() {
 	}
 	t.Set.Step = func(m machine.Machine, in *machine.Instruction) {
 		if typist, ok := m.(*typing.Typist); ok {
-			m = goTypist{typist, t.objectAt, hasBools, t.callsOut}
+			m = goTypist{typist, t.contract, hasBools, t.callsOut}
 		}
 		step(m, in)
 	}
@@ -36,6 +36,25 @@ func (g goTypist) placeOf(address machine.Value) formulae.Term {
 		return typ.Term
 	}
 	return formulae.Term{}
+}
+
+// Store keeps a pointer only where a call will find it, and a bool 0 or 1.
+func (g goTypist) Store(address machine.Value, width machine.Width, v machine.Value) {
+	if g.moves && width == machine.Word && g.hides(address) {
+		v = g.Compute(machine.Mul, machine.Word, v, g.Integer(1)) // as an integer
+	}
+	g.Typist.Store(address, width, v)
+	g.needBools(address, width, v)
+}
+
+// hides reports whether a pointer at an address might outlast a call, after which it would
+// point into the old stack. A call makes integers only of the stack's whole cells.
+func (g goTypist) hides(address machine.Value) bool {
+	place := g.placeOf(address)
+	if o := g.contract.objectAt(place.Head()); o != nil && o != g.contract.stack {
+		return false
+	}
+	return !slices.ContainsFunc(g.contract.cells, func(c cell) bool { return c.at.Equal(place) && c.typ.IsType() })
 }
 
 // smallestStack is the size, and the alignment, of a new goroutine's stack. When a stack moves,
