@@ -90,8 +90,9 @@ func (p *assembled) declare(f *ast.FuncDecl, comments []*ast.Comment) {
 	d := &declaration{signature: function.Signature(), inGo: f.Body != nil, pos: f.Pos(), requires: slices.Clone(p.options.Requires[name])}
 	p.declarations[listing.Symbol{Name: p.prefix + "." + f.Name.Name}] = d
 	for _, comment := range comments {
-		// gofmt leaves the directive alone, but people may type a space.
-		if text, ok := strings.CutPrefix(strings.Replace(comment.Text, "// tal:", "//tal:", 1), directive); ok {
+		// gofmt leaves the directive alone, but people may type a space. One that stands apart may be another function's.
+		text, ok := strings.CutPrefix(strings.Replace(comment.Text, "// tal:", "//tal:", 1), directive)
+		if ok && f.Doc != nil && slices.Contains(f.Doc.List, comment) {
 			d.requires = append(d.requires, strings.TrimSpace(text))
 		}
 		d.noEscape = d.noEscape || strings.HasPrefix(comment.Text, "//go:noescape")

@@ -47,3 +47,9 @@ func Code()
 func Page()
 func PageBits()
 func AlignedOK()
+
+//tal:requires len(b) >= 8
+// func Retired(b []byte)
+
+// Successor does not inherit a condition.
+func Successor(b []byte)

@@ -104,3 +104,8 @@ TEXT ·AlignedOK(SB), 0, $64-0
 	ANDQ $-32, AX
 	VMOVDQA Y0, (AX)
 	RET
+
+TEXT ·Successor(SB), NOSPLIT, $0-24
+	MOVQ b_base+0(FP), SI
+	MOVQ (SI), AX // FAULT E801
+	RET
