@@ -75,6 +75,9 @@ func (p *Prover) startAt(l logic.Line, place, size formulae.Term) logic.Line {
 }
 
 func (p *Prover) grow(reserve logic.Line, n formulae.Term) logic.Line {
+	if !p.c.Yields(reserve, n) { // to open it alone looks further for a written cell
+		p.on(derivation.Open, reserve)
+	}
 	if !p.c.Yields(reserve, n) || !p.c.AtMost(zero, n) {
 		return 0
 	}

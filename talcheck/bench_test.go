@@ -81,3 +81,24 @@ end
 	sample{"kept.tal", start + filler + fmt.Sprintf(end, -8, "")}.test(t)
 	sample{"past.tal", start + filler + fmt.Sprintf(end, 0, "; ERROR")}.test(t)
 }
+
+// A reserve that a call returns may lie beside a cell that the caller wrote, however much else it owns.
+func TestWrittenCellsAreFoundAmongMany(t *testing.T) {
+	sample{"touch.tal", `machine x86
+def back(l:N, m:N, f:F) = code { rcx[S(m)] * rsp[S(l+8)] * (more< :: l[_]) * (more< :: m[_]) * f }
+start: forall l:N, m:N. { rbx[code forall l:N, f:F. { rsp[S(l)] * (more< :: l[back(l, m, f)]) * f }]
+      * rsp[S(l)] * (more< :: l[int]) * (m+8)[int` + strings.Repeat(", int", 100) + `] }
+    call rbx
+    mov rsp, rcx
+    push 0
+    ud2`}.test(t)
+}
+
+// A jump that is too costly to be remembered is still proved as any other.
+func TestCostlyJumpWithUnchangedMemory(t *testing.T) {
+	text := "machine x86\ndef a0 = int\ndef b0 = int\n"
+	for i := range 14 {
+		text += fmt.Sprintf("def a%d = a%d | a%[2]d\ndef b%[1]d = b%[2]d | b%[2]d\n", i+1, i)
+	}
+	sample{"leap.tal", text + "f: forall p:N. { rax[S(p)] * p[a14] }\njmp g\ng: forall p:N. { rax[S(p)] * p[b14] }\nud2"}.test(t)
+}

@@ -51,7 +51,7 @@ func Normalize(c *logic.Context, root logic.Line) {
 		}
 	}
 	if c.Dialect.Guard != 0 {
-		touchReserves(c, spatial)
+		touchReserves(c, root, spatial)
 	}
 }
 
@@ -118,15 +118,15 @@ func meet(c *logic.Context, l logic.Line) {
 }
 
 // touchReserves calls touchNearest for each reserve among some new lines. Among
-// many, it looks only at the new ones along the same name.
-func touchReserves(c *logic.Context, lines []logic.Line) {
+// many, it looks only at the new ones along the same name, unless just the reserve is opened.
+func touchReserves(c *logic.Context, root logic.Line, lines []logic.Line) {
 	const few = 64
 	var along map[*formulae.Var][]logic.Line
 	for _, reserve := range lines {
 		if !c.Has(reserve) || !logic.IsReserve(c.Formula(reserve)) {
 			continue
 		}
-		if len(c.Lines()) <= few {
+		if len(c.Lines()) <= few || reserve == root && len(lines) <= 2 { // with its neighbour
 			touchNearest(c, reserve, c.Lines())
 			continue
 		}

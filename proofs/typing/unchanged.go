@@ -48,6 +48,13 @@ func (t *Typist) fitsUnchanged(to *annotation) bool {
 // tryLeap works in a context of its own, without the solver. So a block's steps
 // and its certificate do not depend on which other blocks came before it.
 func (t *Typist) tryLeap(from, to *annotation) bool {
+	defer func() {
+		if r := recover(); r == logic.ErrFuel || r == logic.ErrNesting {
+			t.leaping = logic.Memory{} // it was left in the middle of a rule
+		} else if r != nil {
+			panic(r)
+		}
+	}()
 	if t.leaping.Context == nil {
 		t.leaping = logic.NewMemory(t.Dialect)
 		t.leaping.Solver = func([]linear.Constraint) *linear.Refutation { return nil }

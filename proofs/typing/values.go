@@ -266,6 +266,9 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 	if field == allBytes {
 		return v
 	}
+	if t.values[v].vague && !t.isInteger(into, 0) { // to forget is sound
+		into = t.spoilt(machine.Word, into, Truncated)
+	}
 	if (t.values[into].vague || t.values[v].vague) && t.isInteger(into, 0) && t.isInteger(v, width) {
 		return t.vague(t.values[into].junk &^ field)
 	}
