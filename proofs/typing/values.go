@@ -277,7 +277,7 @@ func (t *Typist) Insert(into machine.Value, offset uint8, width machine.Width, v
 		into = t.spoilt(machine.Word, into, Truncated)
 	}
 	low := t.Extract(v, 0, width, false)
-	n, _ := t.integer(low, 0) // a vague one has no term, and ends the skim
+	n, _ := t.integer(low, 0)
 	result, part := t.values[into], t.values[low]
 	if result.junk|field == allBytes {
 		rest = formulae.Term{}

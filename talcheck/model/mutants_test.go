@@ -94,7 +94,7 @@ var mutants = []mutant{
 			jz .out
 			jmp rdi
 		.out:
-			ud2`, patch{"proofs/typing/values.go", "n, _ := t.integer(low, 0)", "n := t.values[low].term; if !ON { n, _ = t.integer(low, 0) }"}},
+			ud2`, patch{"proofs/typing/values.go", "if t.values[v].vague && !t.isInteger(into, 0) {", "if t.values[v].vague && !t.isInteger(into, 0) { if ON { v = t.Integer(0) };"}},
 	{"either arm of a null test has the ref", `machine x86
 		def maybe = S(0) | ref(heap, int)
 		f: { rax[maybe] }
