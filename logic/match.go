@@ -17,16 +17,32 @@ type Cell struct{ Have, Want *formulae.Formula }
 // Fits closes the judgment if Δ and some cells plainly entail a pattern that is a
 // precondition. Otherwise it changes nothing.
 func (m Memory) Fits(p *Pattern, cells []Cell) bool {
-	if match := m.match(p, cells); match != nil && (match.absorbing || bits.OnesCount64(match.taken) == len(m.Lines())) {
+	if match := m.match(p, cells); match != nil && match.takesAll() && match.arithmetic() {
 		m.closed = true
 	}
 	return m.closed
 }
 
+// FitsProvided reports whether they would fit it if some more facts held, and returns those. It changes nothing.
+func (m Memory) FitsProvided(p *Pattern, cells []Cell) (facts []Fact, fits bool) {
+	match := m.match(p, cells)
+	if match == nil || !match.takesAll() {
+		return nil, false
+	}
+	for _, stated := range p.facts {
+		if f, ok := match.instance(stated); !ok {
+			return nil, false
+		} else if !m.Plainly(f) {
+			facts = append(facts, f)
+		}
+	}
+	return facts, true
+}
+
 // Trade is [Memory.Call] for a precondition that some cells and a part of Δ plainly entail.
 func (m Memory) Trade(p *Pattern, cells []Cell, ensures *formulae.Formula) *formulae.Formula {
 	match := m.match(p, cells)
-	if match == nil || match.absorbing {
+	if match == nil || match.absorbing || !match.arithmetic() {
 		return nil
 	}
 	if ensures = match.apply(ensures); ensures != nil {
@@ -54,6 +70,7 @@ type match struct {
 	absorbing  bool           // whether a part takes all the others
 }
 
+// match proves all of a pattern but its facts, or returns nil.
 func (c *Context) match(p *Pattern, cells []Cell) *match {
 	if !p.small || len(cells) > maxParts {
 		return nil
@@ -66,7 +83,7 @@ func (c *Context) match(p *Pattern, cells []Cell) *match {
 	m.Pattern, m.known, m.taken, m.absorbing = p, 0, 0, false
 	m.window = c.live[max(c.base, len(c.live)-maxParts):]
 	c.Spend(len(p.parts) + len(cells))
-	if m.memory(cells) && m.arithmetic() {
+	if m.memory(cells) {
 		return m
 	}
 	return nil
@@ -188,13 +205,20 @@ func (m *match) covers(have, want *formulae.Formula) bool {
 	return m.Size(have).Equal(m.Size(want)) && m.Recasts(Element(have), Element(want))
 }
 
+func (m *match) takesAll() bool { return m.absorbing || bits.OnesCount64(m.taken) == len(m.Lines()) }
+
 func (m *match) arithmetic() bool {
-	for _, f := range m.Pattern.facts {
-		a, aOK := m.resolve(f.A)
-		b, bOK := m.resolve(f.B)
-		if !aOK || !bOK || !m.Entails(Fact{a, f.Op, b}) {
+	for _, stated := range m.Pattern.facts {
+		if f, ok := m.instance(stated); !ok || !m.Entails(f) {
 			return false
 		}
 	}
 	return true
+}
+
+// instance returns a fact of the pattern with its witnesses, if it has them all.
+func (m *match) instance(f Fact) (Fact, bool) {
+	a, aOK := m.resolve(f.A)
+	b, bOK := m.resolve(f.B)
+	return Fact{a, f.Op, b}, aOK && bOK
 }

@@ -13,8 +13,10 @@ type annotation struct {
 	start   *logic.Start
 	aside   registerSet
 	opened  registerTypes // of those
+	stack   logic.Line    // the reserve below the stack pointer, if that needs no guide
 	indexed bool          // whether it has an array, or may have one on loan
 	// These are made when first needed.
+	leaps   []leap
 	renamed *outline          // for a jump from a block that has the same variables
 	back    *outline          // of the code type at the top of its stack,
 	backAs  *formulae.Formula // which is written so
@@ -32,7 +34,6 @@ func (t *Typist) annotation(code *formulae.Formula) *annotation {
 	}
 	if len(t.annotations) == maxAnnotations {
 		clear(t.annotations)
-		clear(t.leaps)
 	}
 	a = new(annotation)
 	a.of(code.Body(), nil)

@@ -59,7 +59,9 @@ func (t *Typist) take(b branch, rest Point) bool {
 func (t *Typist) arrive(block int) {
 	b := &t.Program.Blocks[block]
 	if b.Type != nil {
-		if a := t.annotation(b.Type); !t.fitsUnchanged(a) && !t.plainlyFits(&a.outline) && !t.provablyFits(t.target(a)) {
+		if a := t.annotation(b.Type); t.fitsUnchanged(a) {
+			t.Stop()
+		} else if !t.plainlyFits(&a.outline) && !t.provablyFits(t.target(a)) {
 			t.fail(Fault{Kind: Mismatch, Block: block})
 		}
 		return

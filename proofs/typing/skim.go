@@ -45,10 +45,28 @@ func (t *Typist) skim(at Point) {
 
 // skimArm is take. An arm that skips ahead does without what the test says, so that the other can merge with it.
 func (t *Typist) skimArm(b branch) {
+	code := t.Program.Blocks[b.target.Block].Type
+	blind := b.vague || b.target.Block > t.at.Block && code == nil && (b.taken.A.Base != nil || b.taken.B.Base != nil)
+	supposed := false
+	if code == nil || !t.fitsUnchanged(t.annotation(code)) { // or else it is safe, whatever the test says
+		t.followArm(b, blind)
+		supposed = !blind
+	}
+	if b.vague {
+		t.learnNull(b.test, false)
+		return
+	}
+	if !supposed {
+		t.Assume(b.taken.Not())
+	}
+	t.learnSigned(b.taken.Not())
+}
+
+// followArm skims the arm in which a branch is taken. Unless it is blind, that leaves the case in which it is not.
+func (t *Typist) followArm(b branch, blind bool) {
 	var saved snapshot
 	t.save(&saved)
-	target, next, height := b.target.Block, t.next, t.Height()
-	blind := b.vague || target > t.at.Block && t.Program.Blocks[target].Type == nil && (b.taken.A.Base != nil || b.taken.B.Base != nil)
+	next, height := t.next, t.Height()
 	arm := func() {
 		if t.learnNull(b.test, true); !blind {
 			t.learnSigned(b.taken)
@@ -60,14 +78,7 @@ func (t *Typist) skimArm(b branch) {
 	}
 	t.restore(&saved)
 	t.forgetMeetings(height)
-	if t.next = next; b.vague {
-		t.learnNull(b.test, false)
-		return
-	}
-	if blind {
-		t.Assume(b.taken.Not())
-	}
-	t.learnSigned(b.taken.Not())
+	t.next = next
 }
 
 // vague returns a new integer without a name, some of whose bytes may be junk.

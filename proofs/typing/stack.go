@@ -23,6 +23,18 @@ func (t *Typist) settle() {
 	}
 }
 
+// plainStack returns the reserve that settle would find, if it is written with just the stack pointer's term.
+func (t *Typist) plainStack() logic.Line {
+	if sp := t.Program.Set.StackPointer; t.flat() && sp != machine.NoRegister && t.aside.has(sp) {
+		if top, exact := t.termIn(sp); exact && top.IsPlace() {
+			if l := t.ReserveAt(top); t.isStack(l, top) {
+				return l
+			}
+		}
+	}
+	return 0
+}
+
 func (t *Typist) findStack(top formulae.Term) bool {
 	t.stack = t.reserveUnder(top)
 	return t.stack != 0

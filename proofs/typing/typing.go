@@ -54,10 +54,9 @@ type Typist struct {
 
 	// The whole program.
 	annotations map[*formulae.Formula]*annotation
-	leaps       map[leap]bool // whether each fits
-	leaping     logic.Memory  // in which that is found out
-	starts      int32         // how many blocks have been started
-	reached     []reach       // by block
+	leaping     logic.Memory // in which leaps are tried
+	starts      int32        // how many blocks have been started
+	reached     []reach      // by block
 	hasStack    func() bool
 
 	// Storage.
@@ -92,7 +91,6 @@ func NewAnnotated(written, program *machine.Program) *Typist {
 		Memory:      logic.NewMemory(program.Set.Dialect),
 		Program:     program,
 		annotations: map[*formulae.Formula]*annotation{},
-		leaps:       map[leap]bool{},
 		reached:     make([]reach, len(program.Blocks)),
 		hasStack:    sync.OnceValue(func() bool { return speaksOfStack(written) }),
 	}
@@ -133,10 +131,11 @@ func (t *Typist) enter(code *formulae.Formula, at Point, label formulae.Pos) {
 			t.setAside()
 			t.boundRegisters()
 		})
-		a.aside, a.opened = t.aside, *t.types
+		a.aside, a.opened, a.stack = t.aside, *t.types, t.plainStack()
 		a.indexed = len(t.Statements()) > 0 || slices.ContainsFunc(t.Lines(), func(l logic.Line) bool { return t.Formula(l).Op == formulae.OpArray })
 	}
 	t.aside, t.types, t.entered = a.aside, &a.opened, t.Stamp()
+	t.stack, t.settled = a.stack, a.stack != 0
 }
 
 // restart forgets all but the registers of a precondition, and returns the rest of it.

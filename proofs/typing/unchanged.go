@@ -10,44 +10,101 @@ import (
 // Many jumps are made with the memory that their block started with. Whether that
 // fits the target is then a question about two annotations, and is asked once.
 
-// A leap is a jump from one annotation to another, with nothing done in between.
-type leap struct{ from, to *annotation }
+// A leap is a jump from one annotation to another, with nothing done in
+// between but to put other integers in some registers, its counters.
+type leap struct {
+	to       *annotation
+	counters registerSet
+	fits     bool // provided that some facts hold
+	provided []logic.Fact
+}
 
-// maxLeaps bounds how many a typist remembers, and leapSteps what each may take.
-const maxLeaps, leapSteps = 1 << 16, 1 << 20
+// maxLeaps bounds how many an annotation remembers, and leapSteps what each may take.
+const maxLeaps, leapSteps = 64, 1 << 14
 
-// fitsUnchanged closes the judgment if the memory and the registers on which a target's
-// witnesses depend are as the block found them, and then fitted it.
+// standIns are the counters' integers in a leap, of which nothing is known. They are indexed by register.
+var standIns = func() (vars [maxRegisters]*formulae.Var) {
+	for r := range vars {
+		vars[r] = formulae.NewVar("counter", formulae.KindInteger)
+		vars[r].Index = int32(r)
+	}
+	return vars
+}()
+
+// fitsUnchanged reports whether the machine plainly fits a target by a leap.
 func (t *Typist) fitsUnchanged(to *annotation) bool {
-	from := t.entry
-	if t.Stamp() != t.entered || from.start == nil || t.aside != t.allRegisters() || from.aside != t.aside || to.registers != t.aside || t.advice != nil {
+	counters, ok := t.countersFor(to)
+	if !ok {
 		return false
 	}
-	for open := to.open; open != 0; open &= open - 1 {
-		if r := open.first(); !t.stillHas(r, from.opened[r]) {
+	for others := to.registers &^ to.open &^ to.blank; others != 0; others &= others - 1 {
+		if !t.holds(others.first(), to.types[others.first()]) {
 			return false
 		}
 	}
-	fits, known := t.leaps[leap{from, to}]
-	if !known {
-		if len(t.leaps) == maxLeaps {
-			clear(t.leaps)
+	jump := t.leapTo(to, counters)
+	counted := func(v *formulae.Var) (arg formulae.Arg, replaced bool) {
+		if r := formulae.IndexOf(standIns[:], v); r >= 0 {
+			arg.Term, replaced = t.termIn(machine.Register(r))
 		}
-		fits = t.tryLeap(from, to)
-		t.leaps[leap{from, to}] = fits
+		return arg, replaced
 	}
-	for others := to.registers &^ to.open &^ to.blank; fits && others != 0; others &= others - 1 {
-		fits = t.holds(others.first(), to.types[others.first()])
+	for _, f := range jump.provided {
+		if !t.Plainly(logic.Fact{A: f.A.Apply(counted), Op: f.Op, B: f.B.Apply(counted)}) {
+			return false
+		}
 	}
-	if fits {
-		t.Stop()
+	return jump.fits
+}
+
+// countersFor reports whether a jump is a leap. It looks at the registers on which the target's witnesses depend.
+func (t *Typist) countersFor(to *annotation) (counters registerSet, ok bool) {
+	from := t.entry
+	if t.Stamp() != t.entered || from.start == nil || t.aside != t.allRegisters() || from.aside != t.aside || to.registers != t.aside || t.advice != nil {
+		return 0, false
 	}
-	return fits
+	for open := to.open; open != 0; open &= open - 1 {
+		r := open.first()
+		if t.registers[r] == 0 && t.types[r] == from.opened[r] {
+			continue
+		}
+		switch term, exact := t.termIn(r); {
+		case exact && from.opened[r].Op == formulae.OpSingle && from.opened[r].Term == term:
+		case exact && term.Head() == nil:
+			counters |= 1 << r
+		default:
+			return 0, false
+		}
+	}
+	return counters, true
+}
+
+// termIn returns the word in a register that is aside, if that is known with no need of proof.
+func (t *Typist) termIn(r machine.Register) (term formulae.Term, exact bool) {
+	if t.registers[r] == 0 {
+		return t.types[r].Term, t.types[r].Op == formulae.OpSingle
+	}
+	v := &t.values[t.registers[r]]
+	return v.term, v.exact && v.junk == 0
+}
+
+// leapTo returns a leap from the block's own annotation.
+func (t *Typist) leapTo(to *annotation, counters registerSet) *leap {
+	from := t.entry
+	for i := range from.leaps {
+		if known := &from.leaps[i]; known.to == to && known.counters == counters {
+			return known
+		}
+	}
+	from.leaps = append(from.leaps[:len(from.leaps)%maxLeaps], leap{to: to, counters: counters})
+	jump := &from.leaps[len(from.leaps)-1]
+	t.tryLeap(jump)
+	return jump
 }
 
 // tryLeap works in a context of its own, without the solver. So a block's steps
 // and its certificate do not depend on which other blocks came before it.
-func (t *Typist) tryLeap(from, to *annotation) bool {
+func (t *Typist) tryLeap(jump *leap) {
 	defer func() {
 		if r := recover(); r == logic.ErrFuel || r == logic.ErrNesting {
 			t.leaping = logic.Memory{} // it was left in the middle of a rule
@@ -60,20 +117,16 @@ func (t *Typist) tryLeap(from, to *annotation) bool {
 		t.leaping.Solver = func([]linear.Constraint) *linear.Refutation { return nil }
 	}
 	t.cells = t.cells[:0]
-	for open := to.open; open != 0; open &= open - 1 {
-		t.cells = append(t.cells, logic.Cell{Have: from.opened[open.first()], Want: to.types[open.first()]})
+	for open := jump.to.open; open != 0; open &= open - 1 {
+		r := open.first()
+		cell := logic.Cell{Have: t.entry.opened[r], Want: jump.to.types[r]}
+		if jump.counters.has(r) {
+			cell.Have = formulae.Single(standIns[r].Term())
+		}
+		t.cells = append(t.cells, cell)
 	}
 	t.leaping.Fuel = leapSteps
-	t.leaping.Restart(from.start)
+	t.leaping.Restart(t.entry.start)
 	t.leaping.Arena().Recycle()
-	return t.leaping.Fits(t.pattern(&to.outline), t.cells)
-}
-
-// stillHas reports whether a register that is aside has a type, with no need of proof.
-func (t *Typist) stillHas(r machine.Register, typ *formulae.Formula) bool {
-	if t.registers[r] == 0 {
-		return t.types[r] == typ
-	}
-	v := &t.values[t.registers[r]]
-	return typ.Op == formulae.OpSingle && v.exact && v.junk == 0 && v.term == typ.Term
+	jump.provided, jump.fits = t.leaping.FitsProvided(t.pattern(&jump.to.outline), t.cells)
 }

@@ -51,11 +51,11 @@ var mutants = []mutant{
 	{"an induction makes no progress", "induction", instead("logic/induction.go", "parts[0] = seenFrom(at, c.Body(call).Parts[SmallerBody])", "")},
 
 	// Patterns.
-	{"a match leaves lines over", "patterns", always(match, "match.absorbing || bits.OnesCount64(match.taken) == len(m.Lines())")},
+	{"a match leaves lines over", "patterns", always(match, "m.absorbing || bits.OnesCount64(m.taken) == len(m.Lines())")},
 	{"a match takes a line twice", "patterns", never(match, "m.taken>>slot&1 != 0")},
 	{"a match takes a line at any place", "patterns", never(match, "!m.Normal(h.place).Equal(place)")},
 	{"a match needs no links", "patterns", never(match, "m.lines[m.found[i-1]].next != l")},
-	{"a match needs no facts", "patterns", always(match, "m.arithmetic()")},
+	{"a match needs no facts", "patterns", never(match, "!m.Entails(f)")},
 	{"a match takes a cell of any type", "patterns", always(match, "m.Subtype(have, want)")},
 	{"a match takes a run of any size", "patterns", always(match, "m.Size(have).Equal(m.Size(want))")},
 	{"a frame with a witness takes anything", `machine x86
@@ -80,11 +80,34 @@ var mutants = []mutant{
 		f: forall p:N. { rdi[S(p)] * p[int] }
 			mov rax, [rdi]
 			add rdi, 8
-			jmp f`, always(unchanged, "v.term == typ.Term")},
+			jmp f`, always(unchanged, "from.opened[r].Term == term")},
+	{"a counter keeps the facts about it", `machine x86
+		f: forall a:N, i:I. { rdi[S(a)] * rcx[S(i)] * [0 <= i] * [i < 4] * array(a, 4, int) }
+			mov rax, [rdi+rcx*8]
+			inc rcx
+			jmp f`, never(unchanged, "!t.Plainly(logic.Fact{A: f.A.Apply(counted), Op: f.Op, B: f.B.Apply(counted)})")},
+	{"a counter keeps the length that it gives", `machine x86
+		f: forall a:N, n:I. { rdi[S(a)] * rcx[S(n)] * [0 < n] * array(a, n, int) }
+			mov rax, [rdi+rcx*8-8]
+			inc rcx
+			jmp f`, never(unchanged, "jump.counters.has(r)")},
+	{"a leap is the same whatever its counters", `machine x86
+		f: forall a:N, n:I. { rax[int] * rdi[S(a)] * rcx[S(n)] * [0 < n] * array(a, n, int) }
+			mov rdx, [rdi+rcx*8-8]
+			test rax, rax
+			jz f
+			inc rcx
+			jmp f`, always(unchanged, "known.counters == counters")},
+	{"a branch that needs no proof teaches what its arm would know", `machine x86
+		f: forall a:N, i:I. { rdi[S(a)] * rcx[S(i)] * [0 <= i] * array(a, 4, int) }
+			cmp rcx, 4
+			jl f
+			mov rax, [rdi+rcx*8]
+			ud2`, instead(skim, "t.Assume(b.taken.Not())", "t.Assume(b.taken)")},
 	{"unchanged memory excuses the other registers", `machine x86
 		f: { rax[ref(heap, int)] }
 			mov rax, [rax]
-			jmp f`, always(unchanged, "t.holds(others.first(), to.types[others.first()])")},
+			jmp f`, never(unchanged, "!t.holds(others.first(), to.types[others.first()])")},
 
 	// Skimming.
 	{"a vague byte is 0 in a pointer", `machine x86
