@@ -44,9 +44,11 @@ func (c *Context) IsInteger(cell *formulae.Formula) bool {
 }
 
 // ExcludesJunk reports whether a cell surely holds a value other than junk.
-func (c *Context) ExcludesJunk(cell *formulae.Formula) bool { return c.excludesJunk(cell, nil) }
+func (c *Context) ExcludesJunk(cell *formulae.Formula) bool {
+	return c.excludesJunk(cell, map[*formulae.Def]bool{})
+}
 
-func (c *Context) excludesJunk(cell *formulae.Formula, within []*formulae.Def) bool {
+func (c *Context) excludesJunk(cell *formulae.Formula, within map[*formulae.Def]bool) bool {
 	excludes := func(part *formulae.Formula) bool { return c.excludesJunk(part, within) }
 	switch cell.Op {
 	case formulae.OpChoice, formulae.OpExists:
@@ -57,10 +59,14 @@ func (c *Context) excludesJunk(cell *formulae.Formula, within []*formulae.Def) b
 		if body := cell.Def.Body; body.Op == formulae.OpCode || body.Op == formulae.OpRef {
 			return true
 		}
-		if cell.Def.Recursive && slices.Contains(within, cell.Def) {
+		if within[cell.Def] {
 			return false
 		}
-		return c.excludesJunk(c.Body(cell), append(slices.Clip(within), cell.Def))
+		if cell.Def.Recursive {
+			within[cell.Def] = true
+			defer delete(within, cell.Def)
+		}
+		return c.excludesJunk(c.Body(cell), within)
 	}
 	return cell.Width != 0 || formulae.OpInt <= cell.Op && cell.Op <= formulae.OpRef
 }

@@ -31,6 +31,7 @@ type Prover struct {
 	matches   []*match // storage for each match that is under way, the outermost first
 	depth     int      // how many there are
 	guesses   int      // how many attempts
+	searches  int      // and how many calls of searchOn
 	current   *match   // the one for this judgment, or nil
 	asking    bool     // whether the prover, and not a rule, is asking about arithmetic
 	skimming  bool

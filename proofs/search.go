@@ -10,8 +10,8 @@ import (
 	"github.com/talcheck/tal/semantics/machine"
 )
 
-// maxDepth bounds judgments within judgments.
-const maxDepth = 200
+// maxDepth bounds judgments within judgments, and maxSearches how often a search starts again within itself.
+const maxDepth, maxSearches = 200, 20_000
 
 // A route is what a search has done on its way to the present hypotheses.
 type route struct {
@@ -50,9 +50,11 @@ func (p *Prover) searchOn(r route) bool {
 	if p.c.Closed() {
 		return true
 	}
-	if p.depth >= maxDepth {
+	if p.depth >= maxDepth || p.searches >= maxSearches {
 		p.c.TooDeep()
 	}
+	p.searches++
+	defer func() { p.searches-- }()
 	if p.Mismatch = nil; p.isInvertible() {
 		return p.finish(logic.Premises, p.provePremise)
 	}

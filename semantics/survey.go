@@ -29,7 +29,6 @@ type survey struct {
 const maxRadius = 256
 
 func (s *search) survey(g goal, m Memory) *survey {
-	s.spendMany(len(m) + 8*len(m)*len(m)/spansPerStep)
 	sv := &survey{search: s}
 	sv.addGoal(g)
 	sv.addMemory(m)
@@ -100,6 +99,7 @@ func (sv *survey) addFormula(g goal) {
 }
 
 func (sv *survey) addMemory(m Memory) {
+	sv.search.spendMany(len(m) + 8*len(m)*len(m)/spansPerStep)
 	for _, s := range m {
 		sv.addPlace(s.Start)
 		sv.addPlace(s.last())

@@ -34,6 +34,7 @@ func Normalize(c *logic.Context, root logic.Line) {
 		for _, _, group := c.Links(l); group != 0 && c.Alone(l); {
 			c.Ungroup(l)
 		}
+		chargeForPath(c, l)
 		measure(c, l)
 	}
 	// A reserve takes its edge from its neighbour, so it comes last.
@@ -79,6 +80,18 @@ func unfold(c *logic.Context, l logic.Line) bool {
 	}
 	c.Unfold(l)
 	return true
+}
+
+// chargeForPath has a line pay for a very long path, which may be compared with that of each other line.
+func chargeForPath(c *logic.Context, l logic.Line) {
+	const free = 16
+	names := 0
+	for p := c.Place(l); !p.IsRoot(); p = p.Parent() {
+		names++
+	}
+	if names > free {
+		c.Spend(names * len(c.Lines()))
+	}
 }
 
 // measure learns what a run implies, unless its form says it all.

@@ -37,20 +37,23 @@ func calleeOf(set *machine.InstructionSet, precondition *formulae.Formula) *call
 		return nil
 	}
 	target.plain = target.hideStack(set, s)
-	frames := 0
+	frame := slices.IndexFunc(s.vars, func(v *formulae.Var) bool { return v.Kind == formulae.KindFormula })
+	if frame < 0 {
+		return nil
+	}
+	f := s.vars[frame]
 	s.takes = slices.DeleteFunc(s.takes, func(part *formulae.Formula) bool {
 		r, typ, inRegister := registerCell(part)
 		switch {
 		case inRegister && r != set.StackPointer && !target.saved.has(r) && s.hideKept(part, typ):
 			target.saved |= 1 << r
-		case !part.IsType() && s.hideKept(part, part):
-			frames++
+		case part.Term.Head() == f && s.hideKept(part, part):
 		default:
 			return false
 		}
 		return true
 	})
-	if frames != 1 || s.has(formulae.KindFormula) {
+	if s.has(formulae.KindFormula) {
 		return nil
 	}
 	if slices.ContainsFunc(s.gives, func(part *formulae.Formula) bool {

@@ -145,7 +145,7 @@ func (t *Typist) fitsCode(target machine.Value) bool {
 	if back := t.returnTo(typ); back != nil {
 		return t.fits(back)
 	}
-	codes := t.codes(make([]*formulae.Formula, 0, 2), typ)
+	codes := t.codes(make([]*formulae.Formula, 0, 2), typ, maxUnionDepth)
 	if len(codes) == 0 {
 		t.fail(Fault{Kind: NoCode, Value: t.Describe(target)})
 	}
@@ -153,8 +153,8 @@ func (t *Typist) fitsCode(target machine.Value) bool {
 }
 
 // codes appends the code types that every value of a type has.
-func (t *Typist) codes(codes []*formulae.Formula, typ *formulae.Formula) []*formulae.Formula {
-	if typ == nil {
+func (t *Typist) codes(codes []*formulae.Formula, typ *formulae.Formula, depth int) []*formulae.Formula {
+	if typ == nil || depth == 0 {
 		return codes
 	}
 	switch typ = Reveal(t.Context, typ); typ.Op {
@@ -162,7 +162,7 @@ func (t *Typist) codes(codes []*formulae.Formula, typ *formulae.Formula) []*form
 		return append(codes, typ)
 	case formulae.OpWith:
 		for _, side := range typ.Parts {
-			codes = t.codes(codes, side)
+			codes = t.codes(codes, side, depth-1)
 		}
 	}
 	return codes
@@ -170,12 +170,13 @@ func (t *Typist) codes(codes []*formulae.Formula, typ *formulae.Formula) []*form
 
 // Reveal unfolds a type until it is no call of a definition, or leads back to itself.
 func Reveal(c *logic.Context, typ *formulae.Formula) *formulae.Formula {
-	var recursive []*formulae.Def
-	for typ.Op == formulae.OpCall && !slices.Contains(recursive, typ.Def) {
+	var earlier *formulae.Def // which moves on ever more seldom, so any cycle comes back to it
+	for count := 0; typ.Op == formulae.OpCall && typ.Def != earlier; typ = c.Body(typ) {
 		if typ.Def.Recursive {
-			recursive = append(recursive, typ.Def)
+			if count++; count&(count-1) == 0 {
+				earlier = typ.Def
+			}
 		}
-		typ = c.Body(typ)
 	}
 	return typ
 }
