@@ -34,7 +34,7 @@ func (p *Prover) unfoldFor(why *Mismatch, again func() bool) bool {
 	}
 	for _, l := range calls {
 		if count, recursive := r.Cases(l); count < 2 && !recursive {
-			ok := p.open(l, again)
+			ok := p.openOnly(l, again)
 			if !ok && p.Mismatch != nil && why != nil {
 				*why = *p.Mismatch // what is wrong once the call is out of the way
 			}
@@ -90,6 +90,22 @@ func (p *Prover) splitFor(why *Mismatch, calls []logic.Line, again func() bool) 
 
 // maxSplits is how many calls one jump may unfold on the way to one case.
 const maxSplits = 4
+
+// maxUnveiled is how many calls in a row may be opened whose bodies may hide the next.
+const maxUnveiled = 8
+
+// openOnly opens a call whose only case shows no other call. One may yet lie under a conjunction or a rule.
+func (p *Prover) openOnly(l logic.Line, again func() bool) bool {
+	r, body := p.inductive(), p.c.Formula(l).Def.Body
+	if hasOp(body, formulae.OpWith) || hasOp(body, formulae.OpForall) || hasOp(body, formulae.OpWand) {
+		if r.unveiled == maxUnveiled {
+			return false
+		}
+		r.unveiled++
+		defer func() { r.unveiled-- }()
+	}
+	return p.open(l, again)
+}
 
 // open unfolds a recursive call, and goes on in each of its cases. A return
 // address gets one type, so there can be only one case while it waits for that.

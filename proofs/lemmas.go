@@ -17,6 +17,7 @@ import (
 type recursion struct {
 	*induction.Prover
 	splits, forwards, stated int // how many are under way
+	unveiled                 int // and how many calls of openOnly may have hidden another
 	library                  *induction.Library
 	lemmas                   map[*match]allowance
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // maxDepth bounds judgments within judgments, and maxSearches how often a search starts again within itself.
-const maxDepth, maxSearches = 200, 20_000
+const maxDepth, maxSearches = 200, 5_000
 
 // A route is what a search has done on its way to the present hypotheses.
 type route struct {

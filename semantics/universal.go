@@ -74,6 +74,7 @@ func (s *search) forall(g goal, m Memory) Verdict {
 func (s *search) meanings(kind formulae.Kind, g goal, m Memory) (meanings []binding, complete bool) {
 	if kind.IsTerm() {
 		places, complete := s.survey(g, m).candidates(kind)
+		s.spendMany(len(places) / 2)
 		for _, p := range places {
 			meanings = append(meanings, binding{place: p})
 		}
@@ -118,11 +119,17 @@ func (s *search) code(label Label, precondition goal) Verdict {
 	return s.entails(precondition, annotation, nil, codeTries, s.fits)
 }
 
+// maxSupposed ends a recursion through wands, each of which adds to the memory.
+const maxSupposed = 16
+
 // entails decides whether right holds of the frame joined with each memory of
 // left that is disjoint from it.
 func (s *search) entails(left, right goal, frame Memory, tries int, holds func(goal, Memory) Verdict) Verdict {
 	if len(frame) == 0 && left.same(right) || absorbs(right.Formula) && s.holds(right, frame) == Yes {
 		return Yes
+	}
+	if right.unfolded > maxSupposed {
+		return Unknown
 	}
 	v, gen := Yes, s.generator(nil, left, right, frame)
 	defer func() { s.Store = gen.earlier }()

@@ -12,7 +12,7 @@ import (
 
 func member(t *testing.T, name string, size int) string {
 	t.Helper()
-	shapes := Shapes()
+	shapes := append(Shapes(), Excesses()...)
 	var tal strings.Builder
 	if err := shapes[slices.IndexFunc(shapes, func(s Shape) bool { return s.Name == name })].Write(&tal, size); err != nil {
 		t.Fatal(err)
@@ -63,6 +63,19 @@ func TestLargeJumpsWithAFaultAreRejected(t *testing.T) {
 		faults, _ := read(t, strings.Replace(tal, c.right, c.wrong, 1)).Check(t.Context(), talcheck.Options{Budget: 100_000_000})
 		if diag.Status(faults) != diag.Rejected {
 			t.Errorf("%s with %q: got %v", c.name, c.wrong, faults)
+		}
+	}
+}
+
+// With steps to spare, only the limits of nesting keep these from overflowing the stack or running for hours.
+func TestEndlessUnfoldingsAreCutShort(t *testing.T) {
+	for name, want := range map[string]int{
+		"endless-type": diag.Rejected, "endless-conjunction": diag.Accepted,
+		"endless-wand": diag.Undecided, "endless-path": diag.Undecided, "containers": diag.Undecided,
+	} {
+		faults, _ := read(t, member(t, name, 1000)).Check(t.Context(), talcheck.Options{Budget: 50_000_000})
+		if diag.Status(faults) != want {
+			t.Errorf("%s: got %v", name, faults)
 		}
 	}
 }

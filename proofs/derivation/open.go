@@ -82,15 +82,15 @@ func unfold(c *logic.Context, l logic.Line) bool {
 	return true
 }
 
-// chargeForPath has a line pay for a very long path, which may be compared with that of each other line.
+// chargeForPath has a line pay for a very long path, whose prefixes may be compared with those of each other line.
 func chargeForPath(c *logic.Context, l logic.Line) {
 	const free = 16
 	names := 0
 	for p := c.Place(l); !p.IsRoot(); p = p.Parent() {
 		names++
 	}
-	if names > free {
-		c.Spend(names * len(c.Lines()))
+	if lines := len(c.Lines()); names > free {
+		c.Spend(names * lines * min(names, lines))
 	}
 }
 
