@@ -213,3 +213,14 @@ func BenchmarkPage(b *testing.B) {
 		})
 	}
 }
+
+// A target's place takes its witness from a register, which may hold an integer.
+func TestAPlaceThatIsANumberIsDrawn(t *testing.T) {
+	e := explain(t, `machine x86
+		f: forall p:P. { rax[S(p)] * array(p, 2, int) }
+			mov rax, [rax]
+			jmp f`, Options{})
+	if diag.Status(e.Diagnostics) != diag.Rejected {
+		t.Errorf("got %v", e.Diagnostics)
+	}
+}

@@ -115,7 +115,7 @@ func (s *sketch) arrange(rows []row) []row {
 		e, first := entry{row: r, rank: s.rank(r[0])}, r[0]
 		if region, ok := s.region(first); ok {
 			e.path = s.term(region)
-		} else if first.isRun() {
+		} else if first.isRun() && first.place.Head() != nil { // a wrong witness may make it a number
 			e.path, e.head = s.term(first.place.Parent()), s.term(first.place.Head().Term())
 		} else if !first.formula.IsFact() {
 			e.head = first.key
