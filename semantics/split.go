@@ -78,6 +78,7 @@ func (s *search) adjoin(goals []goal, taken []*Memory, o offer, k continuation) 
 	return s.match(anchor(goals[next], taken, next), share, func(m Memory) Verdict {
 		taken[next] = &m
 		defer func() { taken[next] = nil }()
+		s.spendMany(len(o.Memory) * (8 + len(m)) / spansPerStep)
 		return s.adjoin(goals, taken, offer{o.Without(m), o.all}, k)
 	})
 }
