@@ -184,6 +184,14 @@ func (t Term) Parent() Term {
 	return *t.Base.Parent
 }
 
+// Depth returns how many names a place has. An integer counts as one.
+func (t Term) Depth() (names int) {
+	for ; !t.IsRoot(); t = t.Parent() {
+		names++
+	}
+	return names
+}
+
 // Last returns the last name of a path, and any other term unchanged.
 func (t Term) Last() Term {
 	switch {

@@ -47,8 +47,16 @@ func bound(t formulae.Term, b *formulae.Binding) formulae.Term {
 	return t.Apply(b.Lookup)
 }
 
+// ShortPath is how many names a place may have at no cost in steps.
+const ShortPath = 16
+
 // Body returns what a call of a definition stands for.
 func (c *Context) Body(call *formulae.Formula) *formulae.Formula {
+	for _, argument := range call.Parts {
+		if call.Def.Recursive && argument.Term.Depth() > ShortPath { // it may grow for ever
+			c.Spend(argument.Term.Depth() * argument.Term.Depth())
+		}
+	}
 	if !call.IsType() {
 		return c.weigh(c.arena.Unfold(call))
 	}

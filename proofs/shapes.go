@@ -304,7 +304,7 @@ const maxSamples = 16
 func (p *Prover) samples(wand *formulae.Formula, at formulae.Term, z *formulae.Var) (samples []*formulae.Formula) {
 	elsewhere := z.Term()
 	for _, part := range partsOf(nil, wand, at) {
-		for len(logic.Prefixes(elsewhere)) <= len(logic.Prefixes(part.Place)) {
+		for elsewhere.Depth() <= part.Place.Depth() {
 			elsewhere = elsewhere.Child(z.Term())
 		}
 	}

@@ -149,6 +149,7 @@ func (sv *survey) candidates(kind formulae.Kind) (places []Place, complete bool)
 		if complete = kind == formulae.KindName && !sv.irregular && radius <= maxRadius; !complete {
 			radius = 2 * sv.search.Dialect.Word
 		}
+		sv.search.spendMany(int(radius) * len(sv.names) / 2)
 		places = []Place{Path(formulae.NewAtom("fresh"))}
 		seen := map[Name]bool{}
 		for i := range 2*radius + 1 {

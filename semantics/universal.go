@@ -74,7 +74,6 @@ func (s *search) forall(g goal, m Memory) Verdict {
 func (s *search) meanings(kind formulae.Kind, g goal, m Memory) (meanings []binding, complete bool) {
 	if kind.IsTerm() {
 		places, complete := s.survey(g, m).candidates(kind)
-		s.spendMany(len(places) / 2)
 		for _, p := range places {
 			meanings = append(meanings, binding{place: p})
 		}
@@ -139,6 +138,7 @@ func (s *search) entails(left, right goal, frame Memory, tries int, holds func(g
 				return Unknown
 			}
 		}
+		s.spendMany(len(frame) / 2)
 		m, ok := gen.generate(c)
 		if !ok {
 			continue

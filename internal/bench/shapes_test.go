@@ -71,7 +71,8 @@ func TestLargeJumpsWithAFaultAreRejected(t *testing.T) {
 func TestEndlessUnfoldingsAreCutShort(t *testing.T) {
 	for name, want := range map[string]int{
 		"endless-type": diag.Rejected, "endless-conjunction": diag.Accepted,
-		"endless-wand": diag.Undecided, "endless-reserve": diag.Undecided, "endless-path": diag.Undecided, "containers": diag.Undecided,
+		"endless-wand": diag.Undecided, "endless-reserve": diag.Undecided, "endless-path": diag.Undecided,
+		"endless-argument": diag.Undecided, "containers": diag.Undecided,
 	} {
 		faults, _ := read(t, member(t, name, 1000)).Check(t.Context(), talcheck.Options{Budget: 50_000_000})
 		if diag.Status(faults) != want {

@@ -84,12 +84,7 @@ func unfold(c *logic.Context, l logic.Line) bool {
 
 // chargeForPath has a line pay for a very long path, whose prefixes may be compared with those of each other line.
 func chargeForPath(c *logic.Context, l logic.Line) {
-	const free = 16
-	names := 0
-	for p := c.Place(l); !p.IsRoot(); p = p.Parent() {
-		names++
-	}
-	if lines := len(c.Lines()); names > free {
+	if names, lines := c.Place(l).Depth(), len(c.Lines()); names > logic.ShortPath {
 		c.Spend(names * lines * min(names, lines))
 	}
 }
