@@ -42,7 +42,7 @@ var families = []bench.Family{
 	{Name: "equality on fields", Size: 300, Text: "val r = if (0«, #») = (0«, #») then $ else 0"},
 }
 
-// Four times the program gives at most 5.6 times the assembly, as ten may give 14.
+// Four times the program gives at most five times the assembly.
 func TestOutputGrowsWithInput(t *testing.T) {
 	for _, f := range families {
 		t.Run(f.Name, func(t *testing.T) {
@@ -55,7 +55,7 @@ func TestOutputGrowsWithInput(t *testing.T) {
 				}
 				sizes = append(sizes, len(p.String()))
 			}
-			if 10*sizes[1] > 56*sizes[0] {
+			if sizes[1] > 5*sizes[0] {
 				t.Errorf("the assembly grows from %d to %d bytes", sizes[0], sizes[1])
 			}
 		})
