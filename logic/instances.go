@@ -52,9 +52,11 @@ const ShortPath = 16
 
 // Body returns what a call of a definition stands for.
 func (c *Context) Body(call *formulae.Formula) *formulae.Formula {
-	for _, argument := range call.Parts {
-		if call.Def.Recursive && argument.Term.Depth() > ShortPath { // it may grow for ever
-			c.Spend(argument.Term.Depth() * argument.Term.Depth())
+	if call.Def.Recursive { // whose arguments may grow for ever
+		for _, argument := range call.Parts {
+			if names := argument.Term.Depth(); names > ShortPath {
+				c.Spend(names * names)
+			}
 		}
 	}
 	if !call.IsType() {

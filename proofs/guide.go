@@ -14,10 +14,11 @@ func (p *Prover) Answer(r typing.Request) logic.Line {
 }
 
 func (p *Prover) respond(r typing.Request) (l logic.Line) {
-	if (r.Kind == typing.Read || r.Kind == typing.Write) && p.nextNode(r.Place) != 0 {
+	accesses := r.Kind == typing.Read || r.Kind == typing.Write
+	if accesses && p.nextNode(r.Place) != 0 {
 		return 0 // so that it is unfolded
 	}
-	if p.skimming && (r.Kind == typing.Read || r.Kind == typing.Write) {
+	if accesses && p.skimming {
 		if l = p.onlyArray(r.Place); l != 0 {
 			return l
 		}

@@ -75,10 +75,12 @@ func (p *Prover) startAt(l logic.Line, place, size formulae.Term) logic.Line {
 }
 
 func (p *Prover) grow(reserve logic.Line, n formulae.Term) logic.Line {
-	if !p.c.Yields(reserve, n) { // to open it alone looks further for a written cell
+	yields := p.c.Yields(reserve, n)
+	if !yields { // to open it alone looks further for a written cell
 		p.on(derivation.Open, reserve)
+		yields = p.c.Yields(reserve, n)
 	}
-	if !p.c.Yields(reserve, n) || !p.c.AtMost(zero, n) {
+	if !yields || !p.c.AtMost(zero, n) {
 		return 0
 	}
 	return p.do(derivation.Step{Rule: derivation.Grow, Line: reserve, Term: n})

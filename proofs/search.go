@@ -2,6 +2,7 @@ package proofs
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/talcheck/tal/formulae"
@@ -107,7 +108,8 @@ func (p *Prover) within(steps int, attempt func() bool) bool {
 	m, depth, guesses, current, saved := p.mark(), p.depth, p.guesses, p.current, p.c.Fuel-steps
 	defer func() {
 		p.c.Fuel += saved
-		if r := recover(); r == logic.ErrFuel || r == logic.ErrNesting {
+		r := recover()
+		if err, _ := r.(error); errors.Is(err, logic.ErrFuel) {
 			p.undo(m)
 			p.depth, p.guesses, p.current = depth, guesses, current
 		} else if r != nil {

@@ -94,7 +94,8 @@ func (c *callee) sides(set *machine.InstructionSet, precondition *formulae.Formu
 		for k, argument := range stack.cells[1:] {
 			s.takes = append(s.takes, formulae.In(stack.top.Plus(int64(k+1)*word), argument))
 		}
-		if c.stack = stack; s.count(stack, word) {
+		c.stack = stack
+		if s.count(); s.hideTail(stack, word) {
 			return s
 		}
 	}
@@ -130,13 +131,15 @@ type sides struct {
 	uses          map[*formulae.Var]int // in both, before any is taken away
 }
 
-// count counts the uses of each variable, and makes a stack's tail emp. It
-// reports whether that, if there is one, only comes back where it was.
-func (s *sides) count(stack writtenStack, word int64) bool {
+func (s *sides) count() {
 	s.uses = map[*formulae.Var]int{}
 	for _, part := range slices.Concat(s.takes, s.gives) {
 		part.Mentions(func(v *formulae.Var) bool { s.uses[v]++; return false })
 	}
+}
+
+// hideTail makes a stack's tail emp. It reports whether that, if there is one, only comes back where it was.
+func (s *sides) hideTail(stack writtenStack, word int64) bool {
 	if stack.tail == nil {
 		return true
 	}

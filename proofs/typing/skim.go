@@ -47,16 +47,15 @@ func (t *Typist) skim(at Point) {
 func (t *Typist) skimArm(b branch) {
 	code := t.Program.Blocks[b.target.Block].Type
 	blind := b.vague || b.target.Block > t.at.Block && code == nil && (b.taken.A.Base != nil || b.taken.B.Base != nil)
-	supposed := false
-	if code == nil || !t.fitsUnchanged(t.annotation(code)) { // or else it is safe, whatever the test says
+	fits := code != nil && t.fitsUnchanged(t.annotation(code)) // whatever the test says
+	if !fits {
 		t.followArm(b, blind)
-		supposed = !blind
 	}
 	if b.vague {
 		t.learnNull(b.test, false)
 		return
 	}
-	if !supposed {
+	if fits || blind {
 		t.Assume(b.taken.Not())
 	}
 	t.learnSigned(b.taken.Not())

@@ -1,6 +1,8 @@
 package typing
 
 import (
+	"errors"
+
 	"github.com/talcheck/tal/formulae"
 	"github.com/talcheck/tal/logic"
 	"github.com/talcheck/tal/logic/linear"
@@ -106,7 +108,8 @@ func (t *Typist) leapTo(to *annotation, counters registerSet) *leap {
 // and its certificate do not depend on which other blocks came before it.
 func (t *Typist) tryLeap(jump *leap) {
 	defer func() {
-		if r := recover(); r == logic.ErrFuel || r == logic.ErrNesting {
+		r := recover()
+		if err, _ := r.(error); errors.Is(err, logic.ErrFuel) {
 			t.leaping = logic.Memory{} // it was left in the middle of a rule
 		} else if r != nil {
 			panic(r)
